@@ -1,0 +1,47 @@
+// Stock CopilotKit v2 chat.
+import {
+  CopilotChat,
+  CopilotKitProvider,
+  useAgentContext,
+  useDefaultRenderTool,
+  useFrontendTool,
+  useHumanInTheLoop,
+} from "@copilotkit/react-core/v2";
+import "@copilotkit/react-core/v2/styles.css";
+import { Approval } from "../shared/Approval.jsx";
+import { confirmAction, locale, setTheme } from "../shared/capabilities.js";
+import { useApprovalPrompts } from "../shared/interrupts.jsx";
+import { mount } from "../shared/mount.jsx";
+import { settings } from "../shared/settings.js";
+import { NewChat, useStoredThread } from "../shared/thread.jsx";
+
+function Chat() {
+  const [threadId, startThread] = useStoredThread();
+  useAgentContext(locale);
+  useDefaultRenderTool();
+  useFrontendTool(setTheme);
+  useHumanInTheLoop({
+    ...confirmAction,
+    render: ({ args, respond }) =>
+      respond ? <Approval question={args.question} onAnswer={respond} /> : <p>{args.question}</p>,
+  });
+  useApprovalPrompts();
+  return (
+    <>
+      <NewChat onClick={startThread} />
+      <main>
+        <CopilotChat threadId={threadId} />
+      </main>
+    </>
+  );
+}
+
+mount(
+  <CopilotKitProvider
+    runtimeUrl={settings.runtimeUrl}
+    useSingleEndpoint={settings.useSingleEndpoint}
+    enableInspector={false}
+  >
+    <Chat />
+  </CopilotKitProvider>,
+);

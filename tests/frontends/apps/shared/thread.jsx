@@ -1,0 +1,25 @@
+import { useState } from "react";
+import { settings } from "./settings.js";
+
+function remember(threadId) {
+  sessionStorage.setItem("threadId", threadId);
+  return threadId;
+}
+
+/** An explicit thread id that outlives a reload, which makes CopilotKit call /connect. */
+export function useStoredThread() {
+  const [threadId, setThreadId] = useState(
+    () => sessionStorage.getItem("threadId") ?? remember(settings.threadId ?? crypto.randomUUID()),
+  );
+  return [threadId, () => setThreadId(remember(crypto.randomUUID()))];
+}
+
+export function NewChat({ onClick }) {
+  return (
+    <header>
+      <button type="button" className="new-chat" onClick={onClick}>
+        New chat
+      </button>
+    </header>
+  );
+}
