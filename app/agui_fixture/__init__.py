@@ -1,0 +1,1 @@
+"""Plays deterministic AG-UI streams at a frontend and judges what its UI did."""

@@ -1,0 +1,3 @@
+from agui_fixture.cli import main
+
+raise SystemExit(main())

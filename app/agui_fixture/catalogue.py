@@ -1,0 +1,140 @@
+"""The cases on offer: the built-in ones, and those in the user's folders."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from agui_fixture import limits
+from agui_fixture.errors import FixtureError, not_found, suggest
+from agui_fixture.language.case import Override
+from agui_fixture.language.loader import LoadedCase, load_case
+from agui_fixture.language.model import NAME
+from agui_fixture.yamlfile import Document, InvalidFileError
+
+_PACKAGE = Path(__file__).parent
+# An editable install has the cases in the checkout.
+BUILT_IN = _PACKAGE / "fixtures" if (_PACKAGE / "fixtures").is_dir() else _PACKAGE.parents[1] / "fixtures"
+DEFAULT_SUITE = "core"
+SETTINGS_FILE = "agui-fixture.yaml"
+AUTO = "auto"
+
+
+def case_files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise FixtureError(f"{folder} is not a folder. Give a folder of case files.")
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in (".yaml", ".yml")
+        and path.name != SETTINGS_FILE
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+
+
+def check_case_id(id: str) -> None:
+    if id == AUTO or not re.fullmatch(NAME, id):
+        raise FixtureError(f"{id!r:.120} cannot be a case id. Use up to 100 letters, digits, `-`, `_` and `.`, and not `auto`.")
+
+
+class Catalogue:
+    """A user's case replaces a built-in one of the same id. Built-in cases are read on first use."""
+
+    def __init__(self, folders: Sequence[Path] = (), overrides: dict[str, Override] | None = None) -> None:
+        self.folders = folders
+        self._overrides = overrides or {}
+        self._built_in_paths = {path.stem: path for path in sorted(BUILT_IN.glob("*.yaml"))}
+        self._built_in: dict[str, LoadedCase] = {}
+        self._own: dict[str, LoadedCase] = {}
+        self._served: dict[str, LoadedCase] = {}
+        self.problems: list[str] = []
+        self.reload()
+        if self.problems:
+            raise InvalidFileError(self.problems)
+        self._check_overrides()
+
+    @property
+    def ids(self) -> list[str]:
+        return sorted({*self._built_in_paths, *self._own})
+
+    def __contains__(self, id: str) -> bool:
+        return id in self._built_in_paths or id in self._own
+
+    def get(self, id: str) -> LoadedCase:
+        served = self._served.get(id)
+        if served is None:
+            served = self._served[id] = (self._own.get(id) or self._load_built_in(id)).overridden(self._overrides)
+        return served
+
+    def select(self, cases: Iterable[str] = (), suites: Iterable[str] = ()) -> list[str]:
+        """The ids of these cases and of the members of these suites. The suite `all` has every case."""
+        ids = [self.get(id).id for id in cases]
+        for suite in suites:
+            members = [id for id in self.ids if suite == "all" or self._in_suite(id, suite)]
+            if not members:
+                known = {name for id in self.ids for name in self.get(id).case.suites}
+                raise not_found("Suite", f"There is no suite {suite!r:.120}. {suggest(suite, known, 3)}")
+            ids += members
+        return list(dict.fromkeys(ids))
+
+    def reload(self) -> None:
+        """Reads the user's folders again. A file that is broken now keeps its last good version."""
+        try:
+            paths = [path for folder in self.folders for path in case_files(folder)]
+        except FixtureError as error:
+            self.problems = [str(error)]
+            return
+        loaded, problems = self.read(paths)
+        kept = {path.stem: self._own[path.stem] for path in paths if path.stem in self._own}
+        self._own, self.problems = kept | loaded, [line for lines in problems.values() for line in lines]
+        self._served = {}
+
+    def read(self, paths: Iterable[Path]) -> tuple[dict[str, LoadedCase], dict[Path, list[str]]]:
+        """Loads files that may extend each other. Gives the good cases, and the problems of the other files."""
+        by_id: dict[str, Path] = {}
+        loaded: dict[str, LoadedCase] = {}
+        problems: dict[Path, list[str]] = {}
+        for path in paths:
+            if by_id.setdefault(path.stem, path).resolve() != path.resolve():
+                problems[path] = [f"{path}: {by_id[path.stem]} has the same name, and so the same id. Rename one."]
+
+        def load(id: str, chain: tuple[str, ...]) -> LoadedCase:
+            if id not in by_id or chain[-1:] == (id,):
+                return self._load_built_in(id)
+            if id in chain or len(chain) > limits.EXTENDS_DEPTH:
+                raise FixtureError(f"{' extends '.join([*chain, id])}: a loop, or over {limits.EXTENDS_DEPTH} levels.")
+            if id not in loaded:
+                check_case_id(id)
+                loaded[id] = load_case(id, Document.read(by_id[id]), lambda base: load(base, (*chain, id)))
+            return loaded[id]
+
+        for id, path in by_id.items():
+            try:
+                load(id, ())
+            except FixtureError as error:
+                problems[path] = str(error).splitlines()
+        return loaded, problems
+
+    def _in_suite(self, id: str, suite: str) -> bool:
+        # Parsing the whole catalogue takes long, and a file that lacks the word cannot be in the suite.
+        if id not in self._own and suite.encode() not in self._built_in_paths[id].read_bytes():
+            return False
+        return suite in self.get(id).case.suites
+
+    def _load_built_in(self, id: str) -> LoadedCase:
+        if id not in self._built_in:
+            if id not in self._built_in_paths:
+                raise not_found("Case", f"There is no case {id!r:.120}. {suggest(id, self.ids, 3)}")
+            document = Document.read(self._built_in_paths[id])
+            self._built_in[id] = load_case(id, document, self._load_built_in, trusted=True)
+        return self._built_in[id]
+
+    def check_tool_names(self, names: Iterable[str]) -> None:
+        cases = [(self._own.get(id) or self._load_built_in(id)).case for id in self.ids]
+        tools = {case.tool.name for case in cases if case.tool}
+        for name in set(names) - tools:
+            raise FixtureError(f"overrides: no case has a tool named {name!r:.120}. {suggest(name, tools)}")
+
+    def _check_overrides(self) -> None:
+        if self._overrides:
+            self.check_tool_names(self._overrides)
+            self.select(self.ids)

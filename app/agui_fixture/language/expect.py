@@ -1,0 +1,94 @@
+"""What a case expects of a frontend."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, NonNegativeInt, PositiveInt
+
+from agui_fixture.core.trace import Kind, Status
+from agui_fixture.language.model import Model, Name, Texts, several, short
+
+RequestKind = Literal["message", "resume", "tool-result"]
+Counted = Literal[RequestKind, "run", "stop", "connect"]
+Statuses = Annotated[list[Status], several(Status)]
+
+
+def _by_attempt(value: Any) -> Any:
+    return [value] if isinstance(value, list) and value and not isinstance(value[0], list) else value
+
+
+Trace = Annotated[list[list[Kind]], BeforeValidator(_by_attempt, json_schema_input_type=list[list[Kind]] | list[Kind])]
+
+
+class Never(Model):
+    status: Status
+    attempt: PositiveInt | None = None
+    """Only while this attempt is the active one."""
+
+
+class Ui(Model):
+    status: Statuses = []
+    """At the end, any one of these."""
+    retry: bool | None = None
+    editable: bool | None = None
+    attempt: PositiveInt | None = None
+    seen: Statuses = []
+    """Each of these shows at some time."""
+    never: Annotated[list[Annotated[Never, short("status", Never, Status)]], several(Never | Status)] = []
+
+
+class Phrases(Model):
+    shows: Texts = []
+    once: Texts = []
+    order: Texts = []
+    """Each shows, and first shows after the one before it."""
+    hides: Texts = []
+
+    @property
+    def phrases(self) -> list[str]:
+        return [*self.shows, *self.once, *self.order, *self.hides]
+
+
+class Checkpoint(Phrases):
+    status: Statuses = []
+
+
+class Count(Model):
+    min: NonNegativeInt = 0
+    max: NonNegativeInt | None = None
+
+
+def _exactly(value: Any) -> Any:
+    return {"min": value, "max": value} if isinstance(value, int) else value
+
+
+class Expect(Model):
+    trace: Trace | None = None
+    """The kinds in order, one list per attempt. The default is every event sent, with `ui_rendered` ignored."""
+    operations: dict[Name, Trace] = {}
+    """Traces of further operations. Each operation is then compared apart."""
+    ignore: Annotated[list[Kind], several(Kind)] = []
+    """Kinds that are left out of the comparison."""
+    ui: Ui | None = None
+    text: Phrases | None = None
+    """What the page shows at the end."""
+    checkpoints: dict[Name, Checkpoint] = {}
+    page_errors: Literal[0] | None = None
+    """0 forbids uncaught errors in the page."""
+    requests: dict[Counted, Annotated[Count, BeforeValidator(_exactly, json_schema_input_type=Count | int)]] = {}
+    """How often each kind of request comes. A count for `run` allows requests past the last turn."""
+    executions: NonNegativeInt | None = None
+    """How often the case's tool runs."""
+
+    @cached_property
+    def probes(self) -> list[str]:
+        """The phrases that the page counts. It reports them by their position here."""
+        groups = [self.text, *self.checkpoints.values()]
+        return list(dict.fromkeys(phrase for group in groups if group for phrase in group.phrases))
+
+    @property
+    def is_empty(self) -> bool:
+        ui = self.ui and self.ui.model_dump(exclude_defaults=True)
+        numbers = self.page_errors is not None or self.executions is not None
+        statuses = any(checkpoint.status for checkpoint in self.checkpoints.values())
+        return not (self.trace or self.operations or ui or self.probes or statuses or self.requests or numbers)

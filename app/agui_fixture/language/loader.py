@@ -1,0 +1,67 @@
+"""From a YAML document to a case that is ready to play."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from agui_fixture.errors import FixtureError
+from agui_fixture.language.case import Case, Override
+from agui_fixture.language.compiler import CompileError, compile_case
+from agui_fixture.language.protocol import check_event
+from agui_fixture.language.script import Script
+from agui_fixture.yamlfile import Document, InvalidFileError, Problem
+
+_NOT_INHERITED = ("extends", "suites", "reports", "valid")
+
+
+@dataclass(eq=False)
+class LoadedCase:
+    id: str
+    case: Case
+    data: dict[str, Any]  # The document with `extends` applied, for cases that extend this one.
+    _scripts: dict[bool, Script] = field(default_factory=dict)
+
+    def script(self, paced: bool = True) -> Script:
+        if paced not in self._scripts:
+            self._scripts[paced] = compile_case(self.id, self.case, paced=paced)
+        return self._scripts[paced]
+
+    def changed(self, case: Case) -> "LoadedCase":
+        """The same id with other content, as for a fork or an override."""
+        if case is self.case:
+            return self
+        try:
+            return LoadedCase(self.id, case, self.data, {True: compile_case(self.id, case)})
+        except CompileError as error:
+            raise InvalidFileError(f"{self.id}: {problem.message}" for problem in error.problems) from None
+
+    def overridden(self, overrides: dict[str, Override]) -> "LoadedCase":
+        return self.changed(self.case.overridden(overrides))
+
+
+def load_case(id: str, document: Document, base: Callable[[str], LoadedCase], *, trusted: bool = False) -> LoadedCase:
+    """`base` finds the case that this one extends. A `trusted` case is compiled when it is first played."""
+    data = document.data
+    if isinstance(data.get("extends"), str):
+        try:
+            parent = base(data["extends"]).data
+        except FixtureError as error:
+            raise document.error([Problem(("extends",), str(error))]) from None
+        data = _merge({key: value for key, value in parent.items() if key not in _NOT_INHERITED}, data)
+    case = document.validate(Case, data)
+    try:
+        return LoadedCase(id, case, data, {} if trusted else {True: compile_case(id, case, check_event=check_event)})
+    except CompileError as error:
+        raise document.error(error.problems) from None
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        if value is None and key in base:
+            del merged[key]
+        elif isinstance(value, dict) and isinstance(base.get(key), dict) and key not in ("args", "responses"):
+            merged[key] = _merge(base[key], value)
+        else:
+            merged[key] = value
+    return merged
