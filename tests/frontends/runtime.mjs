@@ -16,7 +16,9 @@ const listeners = new Map();
 
 function listenerFor([basePath, transport, endpoint]) {
   if (!listeners.has(basePath)) {
-    const runtime = new CopilotRuntime({ agents: { default: new HttpAgent({ url: fixtureUrl + endpoint }) } });
+    const runtime = new CopilotRuntime({
+      agents: { default: new HttpAgent({ url: fixtureUrl + endpoint }) },
+    });
     const mode = transport === "single" ? "single-route" : "multi-route";
     listeners.set(basePath, createCopilotNodeListener({ runtime, basePath, mode, cors: true }));
   }

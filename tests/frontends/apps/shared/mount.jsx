@@ -14,5 +14,7 @@ function CountMounts({ children }) {
 
 export function mount(app) {
   const tree = <CountMounts>{app}</CountMounts>;
-  createRoot(document.getElementById("root")).render(settings.strict ? <StrictMode>{tree}</StrictMode> : tree);
+  createRoot(document.getElementById("root")).render(
+    settings.strict ? <StrictMode>{tree}</StrictMode> : tree,
+  );
 }
