@@ -33,7 +33,9 @@ def case_files(folder: Path) -> list[Path]:
 
 def check_case_id(id: str) -> None:
     if id == AUTO or not re.fullmatch(NAME, id):
-        raise FixtureError(f"{id!r:.120} cannot be a case id. Use up to 100 letters, digits, `-`, `_` and `.`, and not `auto`.")
+        raise FixtureError(
+            f"{id!r:.120} cannot be a case id. Use up to 100 letters, digits, `-`, `_` and `.`, and not `auto`."
+        )
 
 
 class Catalogue:
@@ -88,14 +90,17 @@ class Catalogue:
         self._own, self.problems = kept | loaded, [line for lines in problems.values() for line in lines]
         self._served = {}
 
-    def read(self, paths: Iterable[Path]) -> tuple[dict[str, LoadedCase], dict[Path, list[str]]]:
-        """Loads files that may extend each other. Gives the good cases, and the problems of the other files."""
+    def read(
+        self, paths: Iterable[Path], bases: Iterable[Path] = ()
+    ) -> tuple[dict[str, LoadedCase], dict[Path, list[str]]]:
+        """Loads files that may extend each other or `bases`. Gives the good cases, and the problems of the other files."""
         by_id: dict[str, Path] = {}
         loaded: dict[str, LoadedCase] = {}
         problems: dict[Path, list[str]] = {}
         for path in paths:
             if by_id.setdefault(path.stem, path).resolve() != path.resolve():
                 problems[path] = [f"{path}: {by_id[path.stem]} has the same name, and so the same id. Rename one."]
+        wanted, by_id = by_id, {**{path.stem: path for path in bases}, **by_id}
 
         def load(id: str, chain: tuple[str, ...]) -> LoadedCase:
             if id not in by_id or chain[-1:] == (id,):
@@ -107,7 +112,7 @@ class Catalogue:
                 loaded[id] = load_case(id, Document.read(by_id[id]), lambda base: load(base, (*chain, id)))
             return loaded[id]
 
-        for id, path in by_id.items():
+        for id, path in wanted.items():
             try:
                 load(id, ())
             except FixtureError as error:
@@ -128,9 +133,9 @@ class Catalogue:
             self._built_in[id] = load_case(id, document, self._load_built_in, trusted=True)
         return self._built_in[id]
 
-    def check_tool_names(self, names: Iterable[str]) -> None:
-        cases = [(self._own.get(id) or self._load_built_in(id)).case for id in self.ids]
-        tools = {case.tool.name for case in cases if case.tool}
+    def check_tool_names(self, names: Iterable[str], more: Iterable[LoadedCase] = ()) -> None:
+        cases = [*more, *(self._own.get(id) or self._load_built_in(id) for id in self.ids)]
+        tools = {loaded.tool_name for loaded in cases if loaded.tool_name}
         for name in set(names) - tools:
             raise FixtureError(f"overrides: no case has a tool named {name!r:.120}. {suggest(name, tools)}")
 

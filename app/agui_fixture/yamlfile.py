@@ -133,7 +133,9 @@ class Document:
                 sizes[event.anchor] = 1 + len(event.value) // 256  # A long text weighs as much as many values.
                 nodes += sizes[event.anchor]
             else:
-                stack.append(_Collection(event.anchor, nodes, set() if isinstance(event, yaml.MappingStartEvent) else None))
+                stack.append(
+                    _Collection(event.anchor, nodes, set() if isinstance(event, yaml.MappingStartEvent) else None)
+                )
                 nodes += 1
                 if len(stack) > limits.FILE_DEPTH:
                     raise over_limit(f"{self.name}:{line}: nested over {limits.FILE_DEPTH} levels deep.")

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-Kind = Literal[
-    "request_received", "tool_started", "tool_failed", "tool_completed", "approval_required", "ui_rendered"
-]
+Kind = Literal["request_received", "tool_started", "tool_failed", "tool_completed", "approval_required", "ui_rendered"]
 Status = Literal["idle", "running", "error", "completed", "awaiting_approval", "stopped"]
 Sensor = Literal["app", "client", "wire"]
 

@@ -174,9 +174,8 @@ class Case(Model):
     plays_only: bool = False
     """The case judges nothing, and does not count towards the status."""
 
-    def overridden(self, overrides: dict[str, Override]) -> Self:
-        override = overrides.get(self.tool.name) if self.tool else None
-        if not self.tool or not override:
+    def overridden(self, override: Override) -> Self:
+        if not self.tool:
             return self
         update = override.model_dump(exclude_none=True, exclude={"result"})
         if override.result is not None:

@@ -28,15 +28,19 @@ class LoadedCase:
 
     def changed(self, case: Case) -> "LoadedCase":
         """The same id with other content, as for a fork or an override."""
-        if case is self.case:
-            return self
         try:
             return LoadedCase(self.id, case, self.data, {True: compile_case(self.id, case)})
         except CompileError as error:
             raise InvalidFileError(f"{self.id}: {problem.message}" for problem in error.problems) from None
 
     def overridden(self, overrides: dict[str, Override]) -> "LoadedCase":
-        return self.changed(self.case.overridden(overrides))
+        """Overrides go by the name that the tool has in the file, whatever an earlier override made of it."""
+        override = overrides.get(self.tool_name or "")
+        return self.changed(self.case.overridden(override)) if override else self
+
+    @property
+    def tool_name(self) -> str | None:
+        return str(self.data["tool"]["name"]) if self.case.tool else None
 
 
 def load_case(id: str, document: Document, base: Callable[[str], LoadedCase], *, trusted: bool = False) -> LoadedCase:

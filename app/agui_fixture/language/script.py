@@ -98,7 +98,9 @@ def merged(ops: list[Op]) -> list[Op]:
     for op in [*ops, None]:
         if batch and not (isinstance(op, Send) and (op.history, op.fault) == (batch[0].history, batch[0].fault)):
             carried = tuple(item for send in batch for item in send.carried)
-            result.append(Send(Template.join([send.template for send in batch]), carried, batch[0].history, batch[0].fault))
+            result.append(
+                Send(Template.join([send.template for send in batch]), carried, batch[0].history, batch[0].fault)
+            )
             batch = []
         if isinstance(op, Send):
             batch.append(op)

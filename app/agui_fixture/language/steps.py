@@ -185,6 +185,8 @@ Word = Literal["call", "execute", "approval", "start", "finish", "hang", "close"
 Steps = list[
     Annotated[
         Step,
-        BeforeValidator(lambda step: {step: None} if isinstance(step, str) else step, json_schema_input_type=Step | Word),
+        BeforeValidator(
+            lambda step: {step: None} if isinstance(step, str) else step, json_schema_input_type=Step | Word
+        ),
     ]
 ]

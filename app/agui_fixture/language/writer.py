@@ -174,7 +174,11 @@ class Writer:
         quote = {"value": '"', "value-in-json": '\\"'}.get(mode, "")
         family, _, label = name.partition(".")
         if name in self.constants:
-            return self.constants[name] if name == "n" and mode == "value-in-json" else quote + self.constants[name] + quote
+            return (
+                self.constants[name]
+                if name == "n" and mode == "value-in-json"
+                else quote + self.constants[name] + quote
+            )
         if family in ("new", "id") and re.fullmatch(NAME, label):
             if family == "new":
                 self.define(label)
@@ -182,7 +186,9 @@ class Writer:
                 raise StepError(f"the step with `as: {label}` has its own `id`. Write that id here.")
             slots.append("turn|value" if family == "new" else f"turn.{label}|value")
             return f"{quote}{self.shared.id}-%b-{label}{quote}"
-        known = name in _REQUEST_VALUES or (family == "request" and label) or (family == "attempt" and self.id_of(label))
+        known = (
+            name in _REQUEST_VALUES or (family == "request" and label) or (family == "attempt" and self.id_of(label))
+        )
         if (known and mode in _MODES) or f"${{{name}|{mode}}}" == _HISTORY:
             slots.append(f"{name}|{mode}")
             return "%b"

@@ -1,0 +1,70 @@
+"""Keeps other websites away from the server, and gives allowed ones their CORS headers."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from urllib.parse import urlsplit
+
+from agui_fixture.errors import FixtureError
+from agui_fixture.server.asgi import Headers
+
+
+class Guard:
+    def __init__(self, origins: Iterable[str] = (), hosts: Iterable[str] = ()) -> None:
+        self._origins = {origin.lower().rstrip("/") for origin in origins}
+        self._hosts = {host if host == "*" else _hostname(host) for host in hosts}
+        self.admit = lru_cache(maxsize=256)(self._admit)
+
+    def _admit(self, host_header: bytes | None, origin_header: bytes | None) -> Headers:
+        """The CORS headers of the reply. Raises a 403 for a stranger."""
+        host = (host_header or b"localhost").decode("latin-1").lower()
+        name = _hostname(host)
+        # Another name for this machine may be DNS rebinding.
+        if not (_is_local(name) or _address(name) or name == "host.docker.internal" or self._hosts & {name, "*"}):
+            raise _forbidden(f"The Host {host!r:.200} is not allowed. Start with --allow-host, or set `allow_hosts`.")
+        if origin_header is None:
+            return []
+        origin = origin_header.decode("latin-1").lower()
+        place = origin.partition("://")[2]
+        if not (place == host or _is_local(_hostname(place)) or self._origins & {origin, "*"}):
+            message = f"The origin {origin!r:.200} is not allowed. Start with --allow-origin, or set `allow_origins`."
+            raise _forbidden(message)
+        return [
+            (b"access-control-allow-origin", origin_header),
+            (b"access-control-allow-credentials", b"true"),
+            (b"vary", b"Origin"),
+        ]
+
+
+def preflight_headers(request: Mapping[bytes, bytes]) -> Headers:
+    return [
+        (b"access-control-allow-methods", b"GET, POST, PUT, DELETE"),
+        (b"access-control-allow-headers", request.get(b"access-control-request-headers", b"content-type")),
+        (b"access-control-allow-private-network", b"true"),
+        (b"access-control-max-age", b"600"),
+    ]
+
+
+def _forbidden(message: str) -> FixtureError:
+    return FixtureError(message, status=403, title="Forbidden")
+
+
+def _hostname(place: str) -> str:
+    try:
+        return urlsplit(f"//{place}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _address(name: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(name)
+    except ValueError:
+        return None
+
+
+def _is_local(name: str) -> bool:
+    """Loopback, or a single label, as compose services have."""
+    if address := _address(name):
+        return address.is_loopback
+    return bool(name) and ("." not in name or name.endswith(".localhost"))

@@ -1,0 +1,86 @@
+"""Runs an ASGI app under uvicorn: in the foreground, or in a thread."""
+
+import logging
+import signal
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from agui_fixture.errors import FixtureError
+from agui_fixture.server.app import create_app
+from agui_fixture.server.service import Service
+from agui_fixture.settings import Settings
+
+# After this long, a connection whose client does not read is cut.
+SHUTDOWN_SECONDS = 0.5
+_DROPPED = "ASGI callable returned without completing response"
+
+# A scripted drop leaves its response incomplete on purpose.
+logging.getLogger("uvicorn.error").addFilter(lambda record: not str(record.msg).startswith(_DROPPED))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=4096)
+    except (OSError, OverflowError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise FixtureError(f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host.") from None
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+class Server(uvicorn.Server):
+    def __init__(self, app: ASGIApp, on_close: Callable[[], None] = lambda: None) -> None:
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            date_header=False,
+            ws="none",
+            timeout_keep_alive=75,
+        )
+        super().__init__(config)
+        self._on_close = on_close
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Ctrl-C and SIGTERM are a normal end. uvicorn would raise them again, before reports are written."""
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: setattr(self, "should_exit", True))
+        yield
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._on_close()
+        self.servers[0].get_loop().call_later(SHUTDOWN_SECONDS, self._cut_connections)
+        await super().shutdown(sockets)
+
+    def _cut_connections(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+
+
+@contextmanager
+def running(settings: Settings | None = None, *, pace: float = 1.0) -> Iterator[str]:
+    """A server in a thread, on a free loopback port. Gives its URL."""
+    service = Service(settings or Settings(), pace=pace)
+    with listen("127.0.0.1", 0) as listener:
+        server, url = Server(create_app(service), service.close), url_of(listener)
+        thread = threading.Thread(target=server.run, args=([listener],), name="agui-fixture", daemon=True)
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join()
