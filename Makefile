@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+WEB := tests/frontends
+NODE := $(shell command -v npm)
+
+export COPILOTKIT_TELEMETRY_DISABLED := true
+export DO_NOT_TRACK := 1
+export SCARF_ANALYTICS := false
+
+.PHONY: help run test lint bench setup python web
+
+help: ## List the targets
+	@grep -E '^[a-z]+:.*## ' Makefile | sed 's/:.*## /\t/'
+
+run: .venv/.run ## Serve on 127.0.0.1:8420 (options: ARGS="--port 9000")
+	@exec $(BIN)/agui-fixture serve $(ARGS)
+
+test: setup ## Run the tests; those that need Node or Chromium skip without them
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+lint: setup ## Run ruff, mypy, Biome and tsc
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	cd $(WEB) && npm run lint
+
+bench: setup ## Compare with aimock (needs Node and wrk)
+	$(BIN)/python -m tests.benchmarks.versus $(ARGS)
+
+setup: python web ## Install what the tests need
+python: .venv/.dev
+web: $(if $(NODE),$(WEB)/dist/.built)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install -q -c constraints.txt -e '.[browser]'
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
+	@touch $@ .venv/.run
+
+$(WEB)/node_modules/.installed: $(WEB)/package-lock.json
+	cd $(WEB) && npm ci
+	@touch $@
+
+$(WEB)/dist/.built: $(WEB)/node_modules/.installed $(shell find $(WEB) \( -name node_modules -o -name dist -o -name __pycache__ \) -prune -o -type f -print)
+	cd $(WEB) && npm run build
+	@touch $@
