@@ -145,7 +145,8 @@ def _check_phrases(expected: Phrases, probes: list[str], screen: Screen | None, 
     problems = [
         f'"{text}" does not show' for text in (*expected.shows, *expected.once, *expected.order) if not count[text]
     ]
-    problems += [f'"{text}" shows {count[text]} times, not once' for text in expected.once if count[text] > 1]
+    single = (*expected.once, *expected.at_most_once)
+    problems += [f'"{text}" shows {count[text]} times, not once' for text in single if count[text] > 1]
     problems += [f'"{text}" shows, and must not' for text in expected.hides if count[text]]
     rank = {probes[probe]: place for place, probe in enumerate(screen.order) if probe < len(probes)}
     for first, second in pairwise(expected.order):
@@ -202,7 +203,9 @@ def unmet_need(play: Play) -> str | None:
     case = play.loaded.case
     if case.tool and "without-tool" in play.routes and not play.runs:
         return f"The case needs a frontend tool named `{case.tool.name}`. Offer it, or rename it with `overrides`."
-    for route in ("connect", "threads"):
+    if "without-context" in play.routes and not play.runs:
+        return f"The case needs the context entry `{case.needed_context[0]}`. Extend the case to name the app's own."
+    for route in ("info", "connect", "threads"):
         if route in case.needs and route not in play.routes:
             return f"The case needs an app that calls CopilotKit's `/{route}` route, and this one did not."
     return None

@@ -72,9 +72,15 @@ def _new_result(play: Play, body: RunInput) -> str | None:
 def _choose(play: Play, script: Script, request: Request) -> Track:
     case, position = play.loaded.case, len(play.runs)
     if "frontend-tool" in case.needs and case.tool and not position:
-        if case.tool.name not in [tool.get("name") for tool in request.body.get("tools") or ()]:
+        offered = [tool.get("name") for tool in request.body.get("tools") or ()]
+        if case.tool.name not in offered:
             play.count_route("without-tool")
             raise conflict(f"This case needs a frontend tool named {case.tool.name}. Offer it, or use `overrides`.")
+    if case.needs and not position and (needed := case.needed_context):
+        offered = [entry.get("description") for entry in request.body.get("context") or ()]
+        if any(name not in offered for name in needed):
+            play.count_route("without-context")
+            raise conflict(f"This case needs context entries described as: {', '.join(needed)}.")
     if not script.turns:
         raise conflict("This case has no turns. It only answers CopilotKit's other routes.")
     if position >= len(script.turns):

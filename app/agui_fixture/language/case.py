@@ -148,8 +148,8 @@ class Case(Model):
     suites: Names = []
     valid: bool | None = None
     """Whether the AG-UI client accepts the main path. The default is worked out from the events."""
-    needs: Annotated[list[Literal["frontend-tool", "connect", "threads"]], several(str)] = []
-    """An app without these gets `not-run`."""
+    needs: Annotated[list[Literal["frontend-tool", "context", Route]], several(str)] = []
+    """An app without these gets `not-run`: the case's tool, the first turn's `when.context`, or calls to a route."""
     input: str = "Hello"
     """What the user types."""
     operation: Name = "main"
@@ -173,6 +173,11 @@ class Case(Model):
     expect: Expect = Field(default_factory=lambda: Expect())
     plays_only: bool = False
     """The case judges nothing, and does not count towards the status."""
+
+    @property
+    def needed_context(self) -> list[str]:
+        when = self.turns[0].when if self.turns and "context" in self.needs else None
+        return when.context if when else []
 
     def overridden(self, override: Override) -> Self:
         if not self.tool:

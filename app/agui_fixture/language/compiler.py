@@ -151,6 +151,8 @@ def _mismatches(shared: Shared) -> Iterator[Problem]:
         yield Problem(("expect",), "the case expects nothing. Add an expectation, or say `plays_only: true`.")
     if "frontend-tool" in case.needs and not case.tool:
         yield Problem(("needs",), "`frontend-tool` means the case's tool. Add `tool:` with its name.")
+    if "context" in case.needs and not case.needed_context:
+        yield Problem(("needs",), "`context` means the entries that the first turn asks for. Add `when.context` to it.")
     for name in case.expect.checkpoints.keys() - shared.checkpoints:
         yield Problem(("expect", "checkpoints", name), f"no step has `checkpoint: {name}`.")
     for name in shared.checkpoints - case.expect.checkpoints.keys():

@@ -40,13 +40,15 @@ class Ui(Model):
 class Phrases(Model):
     shows: Texts = []
     once: Texts = []
+    at_most_once: Texts = []
+    """For text that an app may hide, such as reasoning."""
     order: Texts = []
     """Each shows, and first shows after the one before it."""
     hides: Texts = []
 
     @property
     def phrases(self) -> list[str]:
-        return [*self.shows, *self.once, *self.order, *self.hides]
+        return [*self.shows, *self.once, *self.at_most_once, *self.order, *self.hides]
 
 
 class Checkpoint(Phrases):
