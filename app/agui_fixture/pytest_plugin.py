@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import pytest
 
 if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
+    from agui_fixture.browser.attach import Attachment
     from agui_fixture.client import Client, Trial
+    from agui_fixture.settings import Settings
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -17,20 +21,25 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--agui-pace", type=float, default=1.0, metavar="N", help="multiplies delays; 0 removes them")
 
 
+def _settings(config: pytest.Config) -> Settings:
+    from agui_fixture.catalogue import SETTINGS_FILE
+    from agui_fixture.settings import load_settings
+
+    path = config.rootpath / SETTINGS_FILE
+    return load_settings(path if path.exists() else None)
+
+
 @pytest.fixture(scope="session")
 def agui_server(pytestconfig: pytest.Config) -> Iterator[Client]:
-    """A client of a server on a free port, with the agui-fixture.yaml of pytest's rootdir. One for each xdist worker."""
+    """A client of a server on a free port, with the rootdir's agui-fixture.yaml. One for each xdist worker."""
     from agui_fixture.client import Client
 
     if url := pytestconfig.getoption("agui_url"):
         yield Client(url)
         return
-    from agui_fixture.catalogue import SETTINGS_FILE
     from agui_fixture.server.run import running
-    from agui_fixture.settings import load_settings
 
-    path = pytestconfig.rootpath / SETTINGS_FILE
-    with running(load_settings(path if path.exists() else None), pace=pytestconfig.getoption("agui_pace")) as url:
+    with running(_settings(pytestconfig), pace=pytestconfig.getoption("agui_pace")) as url:
         yield Client(url)
 
 
@@ -42,3 +51,18 @@ def agui_trial(agui_server: Client, request: pytest.FixtureRequest) -> Trial:
 
     name = re.sub(r"[^A-Za-z0-9_]+", "-", request.node.name).strip("-")
     return agui_server.trial(f"{name[:100]}-{secrets.token_hex(4)}")
+
+
+@pytest.fixture
+def agui_attach(agui_trial: Trial, pytestconfig: pytest.Config) -> Callable[..., Attachment]:
+    """`agui_attach(page, case)` sends a Playwright page's agent traffic to the case, and watches it as `check` does."""
+    from agui_fixture.browser.attach import Attachment
+    from agui_fixture.browser.options import Ui
+
+    def attach(page: Page, case: str, *, ui: dict[str, object] | None = None) -> Attachment:
+        settings = _settings(pytestconfig)
+        if ui is not None:
+            settings = settings.model_copy(update={"ui": Ui.model_validate(ui)})
+        return Attachment(page, agui_trial, case, settings)
+
+    return attach

@@ -2,12 +2,41 @@
 
 from pathlib import Path
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
 
 STATIC = Path(__file__).parents[1] / "static"
 
+_FILES = StaticFiles(directory=STATIC)
+_HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+}
+
 router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+async def dashboard() -> FileResponse:
+    return FileResponse(STATIC / "dashboard/index.html", headers=_HEADERS)
+
+
+@router.get("/playground")
+async def playground() -> FileResponse:
+    return FileResponse(STATIC / "playground/index.html", headers=_HEADERS)
+
+
+@router.get("/docs")
+async def api_reference() -> FileResponse:
+    return FileResponse(STATIC / "docs/index.html", headers=_HEADERS)
+
+
+@router.get("/static/{path:path}")
+async def asset(path: str, request: Request) -> Response:
+    response = await _FILES.get_response(path, request.scope)
+    response.headers.update(_HEADERS)
+    return response
 
 
 @router.get("/observer.js")
