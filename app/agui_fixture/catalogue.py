@@ -93,7 +93,7 @@ class Catalogue:
     def read(
         self, paths: Iterable[Path], bases: Iterable[Path] = ()
     ) -> tuple[dict[str, LoadedCase], dict[Path, list[str]]]:
-        """Loads files that may extend each other or `bases`. Gives the good cases, and the problems of the other files."""
+        """Loads files that may extend each other or `bases`. Gives the good cases, and the others' problems."""
         by_id: dict[str, Path] = {}
         loaded: dict[str, LoadedCase] = {}
         problems: dict[Path, list[str]] = {}

@@ -22,6 +22,9 @@ def diagnose(play: Play, evidence: Evidence, expected: list[Fact], at: Divergenc
     if seen and seen.kind == "ui_rendered" and not wanted and "active-attempt" in by_layer:
         return by_layer["active-attempt"]
 
+    surplus = seen and seen.kind != "ui_rendered" and evidence.observed[: at.position].count(seen) >= sent.count(seen)
+    if surplus and (wanted is None or wanted.kind == "ui_rendered"):
+        return Finding("adapter", f"The trace has {seen} more often than the server sent it.")
     if wanted and wanted.kind == "ui_rendered":
         cause = next(
             (fact for fact in reversed(expected[: expected.index(wanted)]) if fact.kind != "ui_rendered"), None
@@ -36,9 +39,7 @@ def diagnose(play: Play, evidence: Evidence, expected: list[Fact], at: Divergenc
     if wanted:
         instead = f"has {seen} there" if seen else "ends before it"
         return Finding("adapter", f"The server sent {wanted}, but the {evidence.sensor or 'app'}'s trace {instead}.")
-    if seen and sent.count(seen) >= evidence.observed.count(seen):
-        return by_layer.get("request", Finding("request", f"A request that the case does not expect led to {seen}."))
-    return Finding("adapter", f"The trace has {seen} more often than the server sent it.")
+    return by_layer.get("request", Finding("request", f"A request that the case does not expect led to {seen}."))
 
 
 def with_suspects(finding: Finding, evidence: Evidence) -> Finding:

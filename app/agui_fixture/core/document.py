@@ -77,6 +77,11 @@ class Row(TypedDict):
     gates: NotRequired[list[str]]  # The gates at which a stream is held now.
     forkOf: NotRequired[str]
     byOperation: NotRequired[bool]  # The index counts within the divergent event's `correlationId`.
+    # Only `check` sets these.
+    screenshot: NotRequired[str]  # A JPEG, in base64.
+    screenshotFile: NotRequired[str]
+    pageErrors: NotRequired[list[str]]
+    rerun: NotRequired[str]  # The command that shows this case in a browser.
 
 
 class Results(TypedDict):

@@ -50,8 +50,6 @@ def read_evidence(play: Play) -> Evidence:
     sent = {emitted.fact for emitted in play.emitted}
     relaying = {item.sensor for item in ordered if item.fact in sent and not (item.stale and item.fact in late)}
     sensor = next((sensor for sensor in _NEAREST_FIRST if sensor in relaying), None)
-    # A nearer sensor that relayed nothing still counts: what it did report, the app made up.
-    compared = _NEAREST_FIRST[: _NEAREST_FIRST.index(sensor) + 1] if sensor else _NEAREST_FIRST
     evidence = Evidence(sensor=sensor, missing=missing)
     attempt, latest_late = 0, None
     for position, item in enumerate(ordered):
@@ -62,7 +60,8 @@ def read_evidence(play: Play) -> Evidence:
             if item.stale and fact in late:
                 evidence.arrived_late.add(fact)
                 latest_late = fact
-            elif position < trusted and (fact.kind == "ui_rendered" or item.sensor in compared):
+            # What the server never sent, `ui_rendered` included, counts from any sensor.
+            elif position < trusted and (item.sensor == sensor or fact not in sent):
                 evidence.observed.append(fact)
             if fact.kind == "request_received" and not item.stale:
                 attempt, latest_late = fact.attempt, None

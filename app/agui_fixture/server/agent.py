@@ -53,12 +53,13 @@ class AgentEndpoint:
         if method == "POST" and route != "threads":
             raw = await read_body(receive, limits.RUN_BODY_BYTES)
             try:
-                body = posted = _parse(raw) if raw and not raw.isspace() else {}
+                posted: _Posted = _parse(raw if raw and not raw.isspace() else b"{}")
             except ValidationError as error:
                 raise invalid(error, 400) from None
+            body = posted
             if "method" in posted and agent is None:
                 route, agent, thread = copilotkit.single_route(posted["method"], posted.get("params") or {})
-                body = posted.get("body") or {}
+                body = posted.get("body") or RunInput()
         elif route == "run":
             if method != "GET":
                 raise copilotkit.wrong_method("GET or POST")

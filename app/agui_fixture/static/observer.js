@@ -3,6 +3,7 @@
   if (globalThis.aguiFixture) return;
 
   const OUTCOMES = ["error", "completed", "stopped"];
+  const STATUSES = ["idle", "running", "awaiting_approval", ...OUTCOMES];
   const FIXTURE_URL = /^(.*?)(?:\/trials\/([^/]+))?\/agent-ui-debug-fixture\/([^/?#]+)/;
   const STILL_MS = 100;
   const DONE_MS = 10_000;
@@ -76,7 +77,8 @@
       },
       /** What is in flight goes again: the server drops exact repeats. */
       flushBeforeUnload() {
-        for (let at = 0; at < queue.length; at += BATCH) post(queue.slice(at, at + BATCH), true).catch(() => {});
+        for (let at = 0; at < queue.length; at += BATCH)
+          post(queue.slice(at, at + BATCH), true).catch(() => {});
       },
     };
   }
@@ -87,6 +89,7 @@
    */
   function count(root, probes) {
     const flat = (/** @type {string} */ text) => text.replace(/\s+/g, " ");
+    // biome-ignore lint/performance/useDomNodeTextContent: hidden text must not count
     const text = probes.length ? flat(/** @type {HTMLElement} */ (root)?.innerText ?? "") : "";
     const counts = probes.map((probe) => text.split(flat(probe)).length - 1);
     const first = probes.map((probe) => text.indexOf(flat(probe)));
@@ -125,12 +128,16 @@
     let held = [];
     /** @type {string | undefined} */
     let checkpoint;
+    /** The tool calls that wait for approval. @type {string[]} */
+    let gated = [];
     let [open, starting, replaying, changedAt, lastScreen] = [0, 0, 0, 0, ""];
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let stillTimer;
 
     const root = () =>
-      typeof options.root === "string" ? document.querySelector(options.root) : (options.root ?? globalThis.document?.body);
+      typeof options.root === "string"
+        ? document.querySelector(options.root)
+        : (options.root ?? globalThis.document?.body);
 
     /** What the page before a reload knew. @returns {Target | undefined} */
     function stored() {
@@ -173,7 +180,7 @@
       if (current !== known.get(key)) {
         current = known.get(key);
         lastScreen = "";
-        held = held.slice(-1).concat(held.length || !shown ? [] : [shown]);
+        held = shown ? [shown] : [];
       }
     }
 
@@ -235,15 +242,20 @@
     /** @param {AguiFixture.TraceEvent} event @param {AguiFixture.Sensor} sensor */
     function relay({ runId, caseId, attempt, correlationId, kind, stale }, sensor) {
       if (!runId || !caseId || !kind) return;
+      const before = current;
       aim(runId, caseId);
       if (!current) return;
       const { target } = current;
+      // An outcome that was on screen before the first event belongs to an earlier trial.
+      if (current !== before) held = held.filter(({ status }) => !OUTCOMES.includes(status));
       release();
       if (kind === "request_received") {
         // A first attempt on a new page: the trial was started over.
-        if (attempt < target.attempt || (attempt === 1 && target.load && current.seq <= 1)) target.rendered = "";
-        Object.assign(target, { attempt, correlationId });
+        if (attempt < target.attempt || (attempt === 1 && target.load && current.seq <= 1))
+          target.rendered = "";
+        gated = [];
       }
+      if (kind === "request_received" || !target.attempt) Object.assign(target, { attempt, correlationId });
       send({ attempt, correlationId, kind, sensor, stale: stale ?? attempt < target.attempt });
     }
 
@@ -265,6 +277,7 @@
           if (!replay) {
             checkpoint = event?.metadata?.fixtureCheckpoint;
             if (event?.metadata?.fixture) relay(event.metadata.fixture, sensor);
+            for (const { toolCallId } of event?.outcome?.interrupts ?? []) gated.push(toolCallId);
             release();
           }
           stirred();
@@ -322,7 +335,12 @@
       // CopilotKit makes its agents after /info has answered.
       const attachAll = safely(() => Object.values(target.agents ?? {}).forEach(attachAgent));
       const onAgentRunStarted = safely((/** @type {any} */ { agent }) => attachAgent(agent));
-      target.subscribe({ onAgentsChanged: attachAll, onAgentRunStarted });
+      // CopilotKit runs a frontend tool's handler though its call waits for approval, and sends no request for it.
+      const onToolExecutionStart = safely((/** @type {any} */ { toolCallId }) => {
+        if (current && gated.includes(toolCallId))
+          relay({ ...current.target, kind: "tool_started" }, "client");
+      });
+      target.subscribe({ onAgentsChanged: attachAll, onAgentRunStarted, onToolExecutionStart });
       attachAll();
     });
 
@@ -332,7 +350,8 @@
       while (open && performance.now() < deadline) await sleep(10);
       aimWithoutEvents();
       await Promise.race([current?.brief, sleep(DONE_MS)]);
-      while ((open || performance.now() - changedAt < STILL_MS) && performance.now() < deadline) await sleep(10);
+      while ((open || performance.now() - changedAt < STILL_MS) && performance.now() < deadline)
+        await sleep(10);
       // An outcome that follows the same outcome, with no `running` drawn between them, is seen only now.
       deriveRendered();
       reportScreen();
@@ -363,16 +382,17 @@
       }),
       ui: safely((/** @type {AguiFixture.UiState} */ { status, also, blind, retry, attempt, editable }) => {
         const ui = { status, also, blind, retry, attempt: attempt || undefined, editable };
-        if (!status || JSON.stringify(ui) === JSON.stringify(shown)) return;
+        if (!STATUSES.includes(status) || JSON.stringify(ui) === JSON.stringify(shown)) return;
         const moved = status !== shown?.status || ui.attempt !== shown.attempt;
         shown = JSON.parse(JSON.stringify(ui));
-        held.push(/** @type {AguiFixture.UiState} */ (shown));
+        if (current) held.push(/** @type {AguiFixture.UiState} */ (shown));
         stirred();
         if (starting && !OUTCOMES.includes(status)) return;
         release();
         if (moved && !replaying) deriveRendered();
       }),
       stream: (sensor) => stream(sensor),
+      begin: safely(aimWithoutEvents),
       done: () => done().catch(() => false),
     };
     return observer;

@@ -9,9 +9,11 @@ function fail(operation, error) {
 function applyState(operation, { attempt, status, error }) {
   // CopilotKit sends empty snapshots of its own when it connects.
   if (attempt === undefined) return operation;
-  if (attempt < operation.attempt && !planted("takes-late-event")) return operation;
+  // The real runtime replays only a run's last state, so there the call's own result has to outrank it.
+  const stale = attempt < operation.attempt || operation.status === "completed";
+  if (stale && !planted("takes-late-event")) return operation;
   if (status === "failed") return fail({ ...operation, attempt }, error);
-  return { status, attempt, error: null };
+  return { ...operation, status, attempt, error: null };
 }
 
 /** Folds AG-UI events into the state of the one operation that the form shows. */
@@ -19,6 +21,10 @@ export function reduce(operation, event) {
   switch (event.type) {
     case "RUN_STARTED":
       return { status: "running", attempt: 0, error: null };
+    case "TOOL_CALL_START":
+      return { ...operation, call: event.toolCallId };
+    case "TOOL_CALL_RESULT":
+      return event.toolCallId === operation.call ? { ...operation, status: "completed" } : operation;
     case "STATE_SNAPSHOT":
       return applyState(operation, event.snapshot);
     case "RUN_ERROR":
