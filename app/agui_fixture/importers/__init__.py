@@ -1,0 +1,1 @@
+"""Makes cases from captures and from live agents."""

@@ -1,0 +1,113 @@
+"""What every source is read into."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, NoReturn
+
+from agui_fixture.core.request import at
+
+TERMINAL = ("RUN_FINISHED", "RUN_ERROR")
+
+
+class CaptureError(Exception):
+    """The capture cannot be used. The message starts with the place, where there is one."""
+
+
+class Garbled(NamedTuple):
+    """The data of a frame that is not JSON."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Frame:
+    value: Any
+    ms: float | None = None  # When it came, on any clock that its stream shares.
+
+
+@dataclass
+class Exchange:
+    """One request and its answer."""
+
+    frames: list[Frame] = field(default_factory=list)
+    request: dict[str, Any] | None = None
+    refusal: tuple[int, Any] | None = None  # The status and body of an answer that is not a stream.
+    began_ms: float | None = None
+    ended_ms: float | None = None
+    dropped: bool = False  # The agent's side broke the connection.
+    abandoned: bool = False  # The client's side ended it.
+    when: dict[str, Any] = field(default_factory=dict)
+    private: list[str] = field(default_factory=list)  # Texts whose echoes must not reach the file.
+
+
+@dataclass
+class Capture:
+    """One conversation, which becomes one case."""
+
+    source: str
+    exchanges: list[Exchange]
+    notes: list[str] = field(default_factory=list)
+
+
+def _refuse(word: str) -> NoReturn:
+    raise ValueError(f"{word} is not JSON")
+
+
+DECODER = json.JSONDecoder(parse_constant=_refuse)
+
+
+def json_or_text(text: str) -> Any:
+    try:
+        return DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def type_of(value: Any) -> str:
+    type = value.get("type") if isinstance(value, dict) else None
+    return type if isinstance(type, str) else ""
+
+
+def items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def milliseconds(value: Any) -> float | None:
+    return value if type(value) in (int, float) and 0 <= value < 1e20 else None
+
+
+def stamped(value: Any) -> Frame:
+    """A frame that is timed by its event's own timestamp."""
+    return Frame(value, milliseconds(value.get("timestamp")) if isinstance(value, dict) else None)
+
+
+def split_runs(frames: Iterable[Frame], *, nested: bool = True) -> list[Exchange]:
+    """A request for each run. With `nested`, a RUN_STARTED inside an open run is a fault of that run's stream."""
+    exchanges: list[Exchange] = []
+    ended = False
+    for frame in frames:
+        type = type_of(frame.value)
+        if not exchanges or (type == "RUN_STARTED" and (ended or not nested)):
+            exchanges.append(Exchange())
+            ended = False
+        ended = ended or type in TERMINAL
+        exchanges[-1].frames.append(frame)
+    return exchanges
+
+
+def route_of(path: str, body: Any) -> tuple[str, dict[str, Any] | None]:
+    """What a POST is (`run`, `stop` or `other`), and a run's input. Knows both of CopilotKit's transports."""
+    method, parts = at(body, "method"), path.rstrip("/").split("/")
+    if isinstance(method, str):
+        route, body = method.removeprefix("agent/"), at(body, "body")
+    elif parts[-3:-2] == ["agent"] and parts[-1] in ("connect", "suggest"):
+        route = parts[-1]
+    else:
+        route = "stop" if parts[-4:-3] == ["agent"] and parts[-2] == "stop" else "run"
+    if route == "stop":
+        return "stop", None
+    if route != "run" or at(body, "forwardedProps", "toolChoice", "function", "name") == "copilotkitSuggest":
+        return "other", None
+    is_input = isinstance(body, dict) and "messages" in body and ("threadId" in body or "runId" in body)
+    return "run", body if is_input else None

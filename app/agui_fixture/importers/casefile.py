@@ -1,0 +1,171 @@
+"""Writes a capture as the text of a case. Values are written as JSON, which YAML 1.2 reads unchanged."""
+
+import json
+import math
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from agui_fixture import limits
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Garbled, type_of
+from agui_fixture.importers.proposal import Proposal, Turn, shape_of
+from agui_fixture.importers.scrub import Scrubber, escaped
+from agui_fixture.language.protocol import schema_problem
+from agui_fixture.text import printable
+
+KEPT = "The agent's own output is kept. Read it before you commit the file, or replace it with --mask."
+MASKED = "The agent's own output is masked. Names, ids and keys are kept."
+
+_dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# JSON may hold these as they are, and YAML may not.
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_INFINITY = re.compile(r'("(?:[^"\\]|\\.)*")|Infinity')
+_DEPTH = limits.FILE_DEPTH - 8
+_KEY_LENGTH = 150  # YAML allows 1024 characters, and an escape takes six.
+_TRACE_BYTES = 300
+
+
+class CaseText(NamedTuple):
+    text: str
+    turns: int
+    events: int
+    notes: list[str]
+
+
+def render(capture: Capture, *, mask: bool) -> CaseText:
+    proposal, steps = Proposal(capture.exchanges), _Steps()
+    scrubber = Scrubber(capture.exchanges, mask=mask)
+    turns: list[str] = []
+    for exchange, turn in zip(capture.exchanges, proposal.turns, strict=True):
+        first, *rest = steps.turn(exchange, turn, scrubber)
+        turns += [f"  - {first.lstrip()}", *rest]
+    trace = [[kind for turn in attempt for kind in turn.marks.values()] for attempt in proposal.attempts]
+    notes = list(dict.fromkeys([*capture.notes, *proposal.notes, *steps.notes]))
+    lines = [
+        *_comment(MASKED if mask else KEPT),
+        *(line for note in notes for line in _comment(f"Note: {note}")),
+        "version: 1",
+        f"description: {_yaml(f'Made from {capture.source}.')}",
+        "input: Hello  # The captured prompts are left out.",
+        "",
+        "# REVIEW: what the user does is inferred from the capture.",
+        f"user: [{', '.join(proposal.user)}]",
+        "",
+        "turns:",
+        *turns,
+        "",
+        "# REVIEW: proposed from the stream. Narrow it to what your UI must show.",
+        "expect:",
+        "  trace:",
+        *(f"    - [{', '.join(kinds)}]" for kinds in trace),
+        "  ignore: ui_rendered",
+        f"  ui: {{status: [{', '.join(proposal.status)}]}}",
+        "",
+    ]
+    text = "\n".join(lines)
+    size = len(text.encode()) + text.count("%") + _TRACE_BYTES * sum(map(len, trace))
+    if steps.cost > limits.CASE_STEPS or size > min(limits.FILE_BYTES, limits.CASE_BYTES):
+        raise CaptureError(
+            f"{steps.events} events make a case of {steps.cost} steps and events and {size // limits.MB} MB, over the "
+            f"limit of {limits.CASE_STEPS} or {limits.FILE_BYTES // limits.MB} MB. Capture fewer runs."
+        )
+    return CaseText(text, len(capture.exchanges), steps.events, notes)
+
+
+class _Steps:
+    def __init__(self) -> None:
+        self.events = 0
+        self.cost = 0  # As the compiler counts towards `limits.CASE_STEPS`, or a little more.
+        self.notes: list[str] = []
+        self._actions: dict[tuple[str, ...], str] = {}
+
+    def turn(self, exchange: Exchange, turn: Turn, scrubber: Scrubber) -> Iterator[str]:
+        self.cost += 4
+        if turn.when:
+            yield f"    when: {_yaml(turn.when)}"
+        if exchange.refusal:
+            status, body = exchange.refusal
+            body = scrubber.payload(body, raw=True)
+            text = _yaml(body)
+            if _SURROGATE.search(text) or not _fits(body, _DEPTH):
+                text = _yaml(json.dumps(body))
+            yield f"    http: {{status: {status}, body: {text}}}"
+            return
+        yield "    bare: true"
+        if exchange.abandoned:
+            yield "    abortable: true"
+        steps = list(self._steps(exchange, turn, scrubber.events(exchange)))
+        yield "    steps:" if steps else "    steps: []"
+        yield from steps
+
+    def _steps(self, exchange: Exchange, turn: Turn, events: list[Any]) -> Iterator[str]:
+        clock = exchange.began_ms
+        for index, (frame, event) in enumerate(zip(exchange.frames, events, strict=True)):
+            if frame.ms is not None:
+                if clock is None:
+                    clock = frame.ms
+                elif (wait := round(frame.ms - clock)) > 0:
+                    clock += wait
+                    yield self._wait(wait)
+            self.events += 1
+            self.cost += 2
+            step = self._frame(event)
+            yield f"      - {step}"
+            if step.startswith("raw"):
+                turn.marks.pop(index, None)  # Only an event can carry a trace event.
+            elif turn.marks.get(index, "request_received") != "request_received":
+                yield f"        trace: {turn.marks[index]}"
+        if clock is not None and exchange.ended_ms is not None and (wait := round(exchange.ended_ms - clock)) > 0:
+            yield self._wait(wait)
+        if exchange.dropped:
+            yield "      - drop"
+
+    def _wait(self, ms: int) -> str:
+        self.cost += 1
+        if ms > limits.DELAY_SECONDS * 1000:
+            self.notes.append(f"a wait was shortened to the limit of {limits.DELAY_SECONDS} s.")
+        return f"      - wait: {min(ms, limits.DELAY_SECONDS * 1000)}ms"
+
+    def _frame(self, event: Any) -> str:
+        if isinstance(event, Garbled):
+            return _raw(event.text)
+        text, shape = _yaml(event), shape_of(event)
+        if (not text.isascii() and _SURROGATE.search(text)) or not _fits(event, _DEPTH):
+            self.notes.append("an event that YAML cannot hold is kept as `raw`, where nothing is filled in.")
+            return _raw(_INFINITY.sub(lambda match: match[1] or "1e999", json.dumps(event)))
+        if "${" in text:
+            event = escaped(event)
+            text = _yaml(event)
+        action = self._actions.get(shape) if shape else None
+        if action is None:
+            action = "event" if type_of(event) and not schema_problem(event) else "unchecked"
+            if shape:
+                self._actions[shape] = action
+        return f"{action}: {text}"
+
+
+def _raw(data: str) -> str:
+    return "raw: " + _yaml("".join(f"data: {line}\n" for line in data.split("\n")) + "\n")
+
+
+def _yaml(value: Any) -> str:
+    text = _dumps(value)
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return _UNPRINTABLE.sub(lambda char: f"\\u{ord(char[0]):04x}", text)
+
+
+def _fits(value: Any, depth: int) -> bool:
+    if isinstance(value, dict):
+        return depth > 0 and all(
+            len(key) <= _KEY_LENGTH and (isinstance(item, str) or _fits(item, depth - 1)) for key, item in value.items()
+        )
+    if isinstance(value, list):
+        return depth > 0 and all(_fits(item, depth - 1) for item in value)
+    return not isinstance(value, float) or math.isfinite(value)
+
+
+def _comment(text: str) -> list[str]:
+    return [f"# {line}" for line in textwrap.wrap(printable(text), 116)]

@@ -1,0 +1,78 @@
+"""Finds the AG-UI runs in a HAR file."""
+
+from base64 import b64decode
+from typing import Any
+
+from agui_fixture.core.request import at
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange, items, json_or_text, route_of, type_of
+from agui_fixture.importers.private import credentials
+from agui_fixture.importers.sse import read_stream
+
+STOPPED = "the user pressed Stop. The case plays that run as it was captured, without waiting for a stop."
+
+
+def read_har(entries: Any) -> Capture:
+    if not isinstance(entries, list):
+        raise CaptureError("log.entries: expected a list of requests.")
+    capture, endpoints = Capture("a HAR file", []), set()
+    for index, entry in sorted(enumerate(entries), key=lambda pair: _text(pair[1], "startedDateTime")):
+        if at(entry, "request", "method") != "POST":
+            continue
+        place, url = f"log.entries[{index}]", _text(entry, "request", "url")
+        endpoint = url.partition("?")[0]
+        route, request = route_of(endpoint, json_or_text(_text(entry, "request", "postData", "text")))
+        if route == "stop":
+            capture.notes.append(f"{place}: {STOPPED}")
+        elif route == "run" and (exchange := _exchange(entry, request, place, capture.notes)):
+            headers = [*items(at(entry, "request", "headers")), *items(at(entry, "response", "headers"))]
+            exchange.private = credentials(url, [(_text(pair, "name"), _text(pair, "value")) for pair in headers])
+            exchange.private += [_text(cookie, "value") for cookie in items(at(entry, "request", "cookies"))]
+            capture.exchanges.append(exchange)
+            endpoints.add(endpoint)
+    if not capture.exchanges:
+        cause = capture.notes[0] if capture.notes else "Save it again with response bodies, after the run has ended."
+        raise CaptureError(f"log.entries: none of the {len(entries)} entries holds an AG-UI run. {cause}")
+    if len(endpoints) > 1:
+        capture.notes.append(f"the runs went to {len(endpoints)} addresses. Delete the turns that do not belong.")
+    return capture
+
+
+def _exchange(entry: Any, request: dict[str, Any] | None, place: str, notes: list[str]) -> Exchange | None:
+    response = at(entry, "response")
+    is_stream = _text(response, "content", "mimeType").lower().startswith("text/event-stream")
+    if not (request or is_stream):
+        return None
+    status, body = at(response, "status"), _body(at(response, "content"), place)
+    failure = _text(response, "_failureText") or _text(response, "_error")
+    if isinstance(status, int) and 300 <= status < 400:
+        return None  # The request that followed the redirect has its own entry.
+    if request and isinstance(status, int) and 400 <= status < 600:
+        return Exchange(request=request, refusal=(status, json_or_text(body.decode(errors="replace"))))
+    if not body:
+        if request and status == 200 and not failure and at(response, "content", "text") == "":
+            notes.append(f"{place}: the response is empty. Check that the capture did not lose it.")
+            return Exchange(request=request)
+        if request:
+            notes.append(f"{place}: the file has no response body for this run, so it is left out.")
+        return None
+    stream = read_stream(body, dropped=bool(failure))
+    if not (request or any(type_of(frame.value).startswith("RUN_") for frame in stream.frames)):
+        return None
+    if not (is_stream or stream.frames):
+        return Exchange(request=request, refusal=(200, json_or_text(body.decode(errors="replace"))))
+    notes += [f"{place}: {note}" for note in stream.notes]
+    aborted = "ABORTED" in failure
+    return Exchange(stream.frames, request, dropped=bool(failure) and not aborted, abandoned=aborted)
+
+
+def _body(content: Any, place: str) -> bytes:
+    try:
+        text = _text(content, "text")
+        return b64decode("".join(text.split()), validate=True) if at(content, "encoding") == "base64" else text.encode()
+    except ValueError as error:
+        raise CaptureError(f"{place}.response.content.text: cannot be decoded: {error}.") from None
+
+
+def _text(value: Any, *path: str) -> str:
+    found = at(value, *path)
+    return found if isinstance(found, str) else ""

@@ -1,0 +1,191 @@
+"""Works out what the user did, and what a correct frontend shows, from the captured streams."""
+
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from agui_fixture.core import request as requests
+from agui_fixture.core.request import RunInput, at
+from agui_fixture.importers.capture import TERMINAL, Exchange, items, json_or_text, type_of
+from agui_fixture.language.protocol import is_valid
+
+STREAMED = frozenset(("TEXT_MESSAGE_CONTENT", "TOOL_CALL_ARGS", "REASONING_MESSAGE_CONTENT"))
+_SETTLED = ["completed", "idle", "error", "stopped"]
+_END = {"type": "RUN_ERROR", "message": "The stream ends here"}
+_CONSENT = ("approved", "accepted", "confirmed")
+
+
+def shape_of(event: Any) -> tuple[str, ...] | None:
+    """Equal for plain deltas that the schema cannot tell apart. Nearly all of a long stream is these."""
+    if type_of(event) not in STREAMED:
+        return None
+    for key, value in event.items():
+        if key == "timestamp":
+            if type(value) is not int or not 0 <= value < 2**53:
+                return None
+        elif type(value) is not str or not value:
+            return None
+    return (event["type"], *event)
+
+
+@dataclass
+class Turn:
+    when: dict[str, Any]
+    marks: dict[int, str] = field(default_factory=dict)  # The trace kind that a frame carries.
+
+
+class Proposal:
+    def __init__(self, exchanges: list[Exchange]) -> None:
+        self.turns: list[Turn] = []
+        self.user: list[str] = []
+        self.attempts: list[list[Turn]] = []
+        self.status: list[str] = []
+        self.notes: list[str] = []
+        self._calls: set[str] = set()  # This attempt's calls that have no result.
+        self._answered: set[str] = set()
+        self._asked = False
+        self._outcome = ""
+        self._before: RunInput | None = None
+        for exchange in exchanges:
+            self.turns.append(Turn({**self._request(exchange), **exchange.when}))
+            self.attempts[-1].append(self.turns[-1])
+            self._stream(exchange, self.turns[-1])
+
+    def _request(self, exchange: Exchange) -> dict[str, str]:
+        body = _readable(exchange.request)
+        kind, answer = self._kind(body, exchange) if self.turns else ("message", None)
+        if answer:
+            self.user.append("approve" if answer == "approved" else "reject")
+        elif kind == "message":
+            self.user += self._actions(body) if self.turns else ["send"]
+            self.attempts.append([])
+            self._calls, self._outcome = set(), ""
+        self._before = body
+        if not self.turns:
+            return {}
+        return {
+            "kind": kind,
+            **({"answer": "approved" if answer == "approved" else "rejected"} if body and answer else {}),
+        }
+
+    def _kind(self, body: RunInput | None, exchange: Exchange) -> tuple[str, str | None]:
+        """As the player tells them apart. Without the request, by how the run before it ended."""
+        if body is None:
+            if self._asked:
+                return "resume", "approved"
+            waiting = self._calls and "awaiting_approval" in self.status
+            return exchange.when.get("kind", "tool-result" if waiting else "message"), None
+        if requests.is_resume(body):
+            return "resume", requests.answer_of(body, None)
+        results = [
+            item for item in requests.trailing_results(body) if str(item.get("toolCallId")) not in self._answered
+        ]
+        if not results:
+            return "message", None
+        self._calls -= {str(result.get("toolCallId")) for result in results}
+        text = requests.text_of(results[0])
+        asked = any(isinstance(at(json_or_text(text), key), bool) for key in _CONSENT)
+        return "tool-result", requests.answer_of(body, text) if asked else None
+
+    def _actions(self, body: RunInput | None) -> list[str]:
+        failed = self.status[:1] == ["error"]
+        if body is None or self._before is None:
+            return ["retry" if failed else "send"]
+        if body.get("threadId") != self._before.get("threadId"):
+            return ["new-thread", "send"]
+        old, new = (next(requests.user_messages(each), {}) for each in (self._before, body))
+        same = old.get("id") == new.get("id") if not failed else old.get("content") == new.get("content")
+        return ["retry" if same and (failed or old) else "send"]
+
+    def _stream(self, exchange: Exchange, turn: Turn) -> None:
+        events = [frame.value for frame in exchange.frames]
+        ended = next((type for type in map(type_of, reversed(events)) if type in (*TERMINAL, "RUN_STARTED")), "")
+        legal = is_valid([*_without_repeats(events), *([] if ended in TERMINAL else [_END])])
+        self._asked = started = False
+        last: dict[str, Any] = {}
+        for index, event in enumerate(events):
+            type = type_of(event)
+            if type in STREAMED or not type:
+                continue
+            if type == "RUN_STARTED" and not started:
+                started = True
+                if isinstance(event.get("metadata", {}), dict):
+                    turn.marks[index] = "request_received"
+            last = event if type in TERMINAL else last
+            # A client stops at an illegal event, so what such a stream carries may never be seen.
+            if (kind := self._mark(type, event)) and legal and isinstance(event.get("metadata", {}), dict):
+                turn.marks[index] = kind
+        place = f"turn {len(self.turns)}"
+        if exchange.refusal or (exchange.dropped and ended not in TERMINAL):
+            self.status = ["error"]
+        elif not legal:
+            self.status = ["error", "stopped", "idle", "completed"]
+            self.notes.append(f"{place} breaks the AG-UI protocol. It is kept as it is, and clients may refuse it.")
+        elif ended not in TERMINAL:
+            self.status = _SETTLED if exchange.abandoned else ["error", "stopped"]
+            self.notes.append(f"{place} ends without RUN_FINISHED or RUN_ERROR, and plays that way.")
+        else:
+            self.status = self._final_status(last, exchange.dropped)
+
+    def _mark(self, type: str, event: dict[str, Any]) -> str | None:
+        call = str(event.get("toolCallId"))
+        if type in ("TOOL_CALL_START", "TOOL_CALL_CHUNK") and "toolCallId" in event:
+            self._calls.add(call)
+        elif type == "MESSAGES_SNAPSHOT":
+            results = [message for message in items(event.get("messages")) if at(message, "role") == "tool"]
+            self._answered.update(str(result.get("toolCallId")) for result in results)
+            self._calls -= self._answered
+        elif type == "TOOL_CALL_RESULT":
+            self._answered.add(call)
+            if call in self._calls:
+                self._calls.remove(call)
+                self._outcome = "tool_failed" if _is_failure(event.get("content")) else "tool_completed"
+                return self._outcome
+        elif type == "RUN_ERROR" and self._calls:
+            self._calls.clear()
+            return "tool_failed"
+        elif not self._asked and (
+            (type == "RUN_FINISHED" and at(event, "outcome", "type") == "interrupt")
+            or (type == "CUSTOM" and event.get("name") == "on_interrupt")
+        ):
+            self._asked = True
+            return "approval_required"
+        return None
+
+    def _final_status(self, last: dict[str, Any], dropped: bool) -> list[str]:
+        if last["type"] == "RUN_ERROR":
+            return ["error"]
+        if self._asked:
+            return ["awaiting_approval"]
+        if self._calls:
+            return [*_SETTLED, "awaiting_approval"]
+        if dropped or self._outcome == "tool_failed":
+            return ["error", "completed", "idle"]  # AG-UI has no error flag on a result.
+        if at(last, "outcome", "type") == "cancelled":
+            return ["stopped", "idle"]
+        return ["completed"] if self._outcome else ["completed", "idle"]
+
+
+def _without_repeats(events: list[Any]) -> list[Any]:
+    """A delta like the one before it is as legal as that one."""
+    kept, before = [], None
+    for event in events:
+        shape = shape_of(event)
+        key = shape and (shape, event.get("messageId"), event.get("toolCallId"))
+        if not key or key != before:
+            kept.append(event)
+        before = key
+    return kept
+
+
+def _is_failure(content: Any) -> bool:
+    value = json_or_text(content) if isinstance(content, str) else None
+    return bool(at(value, "error") or at(value, "isError") or at(value, "status") in ("error", "failed"))
+
+
+def _readable(request: dict[str, Any] | None) -> RunInput | None:
+    if request is None:
+        return None
+    lists = {
+        key: [item for item in items(request.get(key)) if isinstance(item, dict)] for key in ("messages", "resume")
+    }
+    return cast(RunInput, {**request, **lists})

@@ -1,0 +1,52 @@
+"""The case that `record` builds, saved after every turn."""
+
+import sys
+from itertools import count
+from pathlib import Path
+from threading import Lock
+
+from agui_fixture.errors import FixtureError
+from agui_fixture.importers import output
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange
+from agui_fixture.importers.casefile import render
+from agui_fixture.text import printable
+
+
+class Recording:
+    def __init__(self, path: Path, *, mask: bool, force: bool) -> None:
+        output.check_free(path, force=force)
+        with output.scratch(path.parent):
+            pass  # A folder that cannot be written is found now, not after the bug has shown.
+        self.saved = False
+        self.unsaved = False  # The file lacks a turn.
+        self.ticket = count().__next__  # Turns keep the order of their requests, whichever ends first.
+        self._path = path
+        self._mask = mask
+        self._force = force
+        self._exchanges: dict[int, Exchange] = {}
+        self._notes: list[str] = []
+        self._shown: set[str] = set()
+        self._lock = Lock()
+
+    def note(self, text: str) -> None:
+        self._notes.append(text)
+
+    def warn(self, text: str) -> None:
+        print(f"agui-fixture: {printable(text)}", file=sys.stderr, flush=True)
+
+    def add(self, ticket: int, exchange: Exchange, notes: list[str]) -> None:
+        with self._lock:
+            self._exchanges[ticket] = exchange
+            self._notes += [f"run {len(self._exchanges)}: {note}" for note in notes]
+            exchanges = [self._exchanges[key] for key in sorted(self._exchanges)]
+            try:
+                case = render(Capture("a recording", exchanges, self._notes), mask=self._mask)
+                output.save({self._path: case}, force=self._force or self.saved)
+            except (CaptureError, FixtureError, RecursionError) as error:
+                self.unsaved = True
+                self.warn(f"This turn was not saved: {error}")
+                return
+            self.saved, self.unsaved = True, False
+            news = [f"  Note: {printable(note)}" for note in case.notes if note not in self._shown]
+            self._shown.update(case.notes)
+            print(output.summary(self._path, case), *news, sep="\n", flush=True)
