@@ -86,6 +86,14 @@ def explanation(row: Row) -> str:
     return printable(" ".join(parts))
 
 
+def browser_notes(row: Row) -> list[tuple[str, str]]:
+    """What `check` adds to a row, as labels and texts."""
+    notes = [("Sensor", row["sensor"] or "")] if "rerun" in row else []
+    notes += [("Page error", error) for error in row.get("pageErrors", [])]
+    notes += [("Screenshot", row.get("screenshotFile", "")), ("Rerun", row.get("rerun", ""))]
+    return [(name, printable(text)) for name, text in notes if text]
+
+
 def event_text(event: TraceEvent | None, operation: bool = False) -> str:
     if event is None:
         return NOTHING
@@ -125,7 +133,10 @@ def _steps_of(row: Row, operations: list[str], named: bool) -> list[Step]:
     unsent, found = [event_text(event, named) for event in emitted], []
     for index, (wanted, seen) in enumerate(zip_longest(expected, observed)):
         text, sent = event_text(wanted, named), ""
-        if text in unsent:
+        if wanted is None:
+            found += [Step("", "", extra, "") for extra in unsent]
+            unsent.clear()
+        elif text in unsent:
             *before, sent = unsent[: unsent.index(text) + 1]
             found += [Step("", "", extra, "") for extra in before]
             del unsent[: len(before) + 1]

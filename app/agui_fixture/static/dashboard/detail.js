@@ -20,6 +20,7 @@ export function createDetail(trial, caseId) {
   const forking = trial === null ? undefined : createForkForm(trial, caseId);
 
   async function refresh() {
+    /** @type {Row | undefined} */
     let row;
     try {
       row = await fetchRow(trial, caseId);

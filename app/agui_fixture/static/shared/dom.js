@@ -43,7 +43,8 @@ export const printable = (text) =>
 
 /** @param {string} label @param {() => string} text */
 export function copyButton(label, text) {
-  const button = h("button", { type: "button", onblur: () => fill(button, label) }, label);
+  const button = h("button", { type: "button" }, label);
+  button.onblur = () => fill(button, label);
   button.onclick = async () => {
     try {
       await navigator.clipboard.writeText(text());

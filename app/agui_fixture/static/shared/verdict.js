@@ -35,8 +35,8 @@ function stepsOf(row, operations, named) {
   const steps = [];
   for (let index = 0; index < Math.max(expected.length, observed.length); index++) {
     const wanted = eventText(expected[index], named);
-    const sent = unsent.splice(0, unsent.indexOf(wanted) + 1);
-    const [emitted, seen] = [sent.pop(), eventText(observed[index], named)];
+    const sent = unsent.splice(0, expected[index] ? unsent.indexOf(wanted) + 1 : unsent.length);
+    const [emitted, seen] = [expected[index] && sent.pop(), eventText(observed[index], named)];
     steps.push(...sent.map((extra) => ({ emitted: extra })));
     steps.push({ index, expected: wanted, emitted, observed: seen, diverges: index === marked });
   }
@@ -57,7 +57,7 @@ function lanes(row) {
         "tr",
         { className: diverges ? "diverges" : "" },
         ...[String(index ?? ""), expected, emitted].map((text) => h("td", {}, text)),
-        h("td", {}, observed, diverges && h("strong", {}, " ◀ first divergence")),
+        h("td", {}, observed, diverges && " ", diverges && h("strong", {}, "◀ first divergence")),
       ),
     );
   const head = h("tr", {}, ...heads.map((text) => h("th", {}, text)));
