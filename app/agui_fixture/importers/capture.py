@@ -8,6 +8,11 @@ from typing import Any, NamedTuple, NoReturn
 from agui_fixture.core.request import at
 
 TERMINAL = ("RUN_FINISHED", "RUN_ERROR")
+_DELTAS = {
+    "TEXT_MESSAGE_CONTENT": "messageId",
+    "REASONING_MESSAGE_CONTENT": "messageId",
+    "TOOL_CALL_ARGS": "toolCallId",
+}
 
 
 class CaptureError(Exception):
@@ -20,10 +25,24 @@ class Garbled(NamedTuple):
     text: str
 
 
-@dataclass(slots=True)
 class Frame:
-    value: Any
-    ms: float | None = None  # When it came, on any clock that its stream shares.
+    __slots__ = ("ms", "part", "value")
+
+    def __init__(self, value: Any, ms: float | None = None) -> None:
+        self.value = value
+        self.ms = ms  # When it came, on any clock that its stream shares.
+        self.part = _part_of(value)
+
+
+def _part_of(event: Any) -> tuple[str, str] | None:
+    """The type and id of a delta that is plainly legal. Long streams are mostly these, so they take short cuts."""
+    try:
+        key = _DELTAS[event["type"]]
+        id, delta, time = event[key], event["delta"], event.get("timestamp", 0)
+    except (KeyError, TypeError):
+        return None
+    plain = type(id) is str and type(delta) is str and type(time) is int and id and delta and 0 <= time < 2**53
+    return (event["type"], id) if plain and len(event) == 3 + ("timestamp" in event) else None
 
 
 @dataclass

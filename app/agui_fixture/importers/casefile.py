@@ -5,11 +5,12 @@ import math
 import re
 import textwrap
 from collections.abc import Iterator
+from json.encoder import encode_basestring as _quote
 from typing import Any, NamedTuple
 
 from agui_fixture import limits
 from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Garbled, type_of
-from agui_fixture.importers.proposal import Proposal, Turn, shape_of
+from agui_fixture.importers.proposal import Proposal, Turn
 from agui_fixture.importers.scrub import Scrubber, escaped
 from agui_fixture.language.protocol import schema_problem
 from agui_fixture.text import printable
@@ -79,7 +80,6 @@ class _Steps:
         self.events = 0
         self.cost = 0  # As the compiler counts towards `limits.CASE_STEPS`, or a little more.
         self.notes: list[str] = []
-        self._actions: dict[tuple[str, ...], str] = {}
 
     def turn(self, exchange: Exchange, turn: Turn, scrubber: Scrubber) -> Iterator[str]:
         self.cost += 4
@@ -111,7 +111,7 @@ class _Steps:
                     yield self._wait(wait)
             self.events += 1
             self.cost += 2
-            step = self._frame(event)
+            step = (frame.part and _plain_delta(event)) or self._frame(event)
             yield f"      - {step}"
             if step.startswith("raw"):
                 turn.marks.pop(index, None)  # Only an event can carry a trace event.
@@ -131,19 +131,21 @@ class _Steps:
     def _frame(self, event: Any) -> str:
         if isinstance(event, Garbled):
             return _raw(event.text)
-        text, shape = _yaml(event), shape_of(event)
+        text = _yaml(event)
         if (not text.isascii() and _SURROGATE.search(text)) or not _fits(event, _DEPTH):
             self.notes.append("an event that YAML cannot hold is kept as `raw`, where nothing is filled in.")
             return _raw(_INFINITY.sub(lambda match: match[1] or "1e999", json.dumps(event)))
         if "${" in text:
             event = escaped(event)
             text = _yaml(event)
-        action = self._actions.get(shape) if shape else None
-        if action is None:
-            action = "event" if type_of(event) and not schema_problem(event) else "unchecked"
-            if shape:
-                self._actions[shape] = action
+        action = "event" if type_of(event) and not schema_problem(event) else "unchecked"
         return f"{action}: {text}"
+
+
+def _plain_delta(event: dict[str, Any]) -> str | None:
+    """The step that `_Steps._frame` would write, unless the event has text that needs escapes."""
+    text = ", ".join([f'"{key}": {value if key == "timestamp" else _quote(value)}' for key, value in event.items()])
+    return f"event: {{{text}}}" if text.isprintable() and "${" not in text else None
 
 
 def _raw(data: str) -> str:

@@ -1,6 +1,8 @@
 """Finds the AG-UI runs in a HAR file."""
 
 from base64 import b64decode
+from codecs import charmap_build, charmap_encode
+from contextlib import suppress
 from typing import Any
 
 from agui_fixture.core.request import at
@@ -9,6 +11,9 @@ from agui_fixture.importers.private import credentials
 from agui_fixture.importers.sse import read_stream
 
 STOPPED = "the user pressed Stop. The case plays that run as it was captured, without waiting for a stop."
+# Chromium saves a stream that names no charset, as those of CopilotKit's runtime, in this encoding. Unlike
+# Python's cp1252, it has a character for every byte.
+_WINDOWS_1252 = charmap_build("".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256)))
 
 
 def read_har(entries: Any) -> Capture:
@@ -42,7 +47,7 @@ def _exchange(entry: Any, request: dict[str, Any] | None, place: str, notes: lis
     is_stream = _text(response, "content", "mimeType").lower().startswith("text/event-stream")
     if not (request or is_stream):
         return None
-    status, body = at(response, "status"), _body(at(response, "content"), place)
+    status, body = at(response, "status"), _body(at(response, "content"), place, notes)
     failure = _text(response, "_failureText") or _text(response, "_error")
     if isinstance(status, int) and 300 <= status < 400:
         return None  # The request that followed the redirect has its own entry.
@@ -65,10 +70,18 @@ def _exchange(entry: Any, request: dict[str, Any] | None, place: str, notes: lis
     return Exchange(stream.frames, request, dropped=bool(failure) and not aborted, abandoned=aborted)
 
 
-def _body(content: Any, place: str) -> bytes:
+def _body(content: Any, place: str, notes: list[str]) -> bytes:
+    text = _text(content, "text")
     try:
-        text = _text(content, "text")
-        return b64decode("".join(text.split()), validate=True) if at(content, "encoding") == "base64" else text.encode()
+        if at(content, "encoding") == "base64":
+            return b64decode("".join(text.split()), validate=True)
+        if not text.isascii() and "charset" not in _text(content, "mimeType").lower():
+            with suppress(UnicodeError):
+                body = charmap_encode(text, "strict", _WINDOWS_1252)[0]
+                body.decode()
+                notes.append(f"{place}: the browser saved this UTF-8 stream as windows-1252, which was undone.")
+                return body
+        return text.encode()
     except ValueError as error:
         raise CaptureError(f"{place}.response.content.text: cannot be decoded: {error}.") from None
 

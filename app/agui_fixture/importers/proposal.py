@@ -8,23 +8,9 @@ from agui_fixture.core.request import RunInput, at
 from agui_fixture.importers.capture import TERMINAL, Exchange, items, json_or_text, type_of
 from agui_fixture.language.protocol import is_valid
 
-STREAMED = frozenset(("TEXT_MESSAGE_CONTENT", "TOOL_CALL_ARGS", "REASONING_MESSAGE_CONTENT"))
 _SETTLED = ["completed", "idle", "error", "stopped"]
 _END = {"type": "RUN_ERROR", "message": "The stream ends here"}
 _CONSENT = ("approved", "accepted", "confirmed")
-
-
-def shape_of(event: Any) -> tuple[str, ...] | None:
-    """Equal for plain deltas that the schema cannot tell apart. Nearly all of a long stream is these."""
-    if type_of(event) not in STREAMED:
-        return None
-    for key, value in event.items():
-        if key == "timestamp":
-            if type(value) is not int or not 0 <= value < 2**53:
-                return None
-        elif type(value) is not str or not value:
-            return None
-    return (event["type"], *event)
 
 
 @dataclass
@@ -97,14 +83,16 @@ class Proposal:
         return ["retry" if same and (failed or old) else "send"]
 
     def _stream(self, exchange: Exchange, turn: Turn) -> None:
-        events = [frame.value for frame in exchange.frames]
+        frames = exchange.frames
+        # A plain delta is as legal as one just before it in the same part.
+        indexes = [n for n, frame in enumerate(frames) if not (n and frame.part and frame.part == frames[n - 1].part)]
+        events = [frames[index].value for index in indexes]
         ended = next((type for type in map(type_of, reversed(events)) if type in (*TERMINAL, "RUN_STARTED")), "")
-        legal = is_valid([*_without_repeats(events), *([] if ended in TERMINAL else [_END])])
+        legal = is_valid([*events, *([] if ended in TERMINAL else [_END])])
         self._asked = started = False
         last: dict[str, Any] = {}
-        for index, event in enumerate(events):
-            type = type_of(event)
-            if type in STREAMED or not type:
+        for index, event in zip(indexes, events, strict=True):
+            if not (type := type_of(event)):
                 continue
             if type == "RUN_STARTED" and not started:
                 started = True
@@ -163,18 +151,6 @@ class Proposal:
         if at(last, "outcome", "type") == "cancelled":
             return ["stopped", "idle"]
         return ["completed"] if self._outcome else ["completed", "idle"]
-
-
-def _without_repeats(events: list[Any]) -> list[Any]:
-    """A delta like the one before it is as legal as that one."""
-    kept, before = [], None
-    for event in events:
-        shape = shape_of(event)
-        key = shape and (shape, event.get("messageId"), event.get("toolCallId"))
-        if not key or key != before:
-            kept.append(event)
-        before = key
-    return kept
 
 
 def _is_failure(content: Any) -> bool:

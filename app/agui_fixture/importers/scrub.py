@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from agui_fixture.core.request import at
-from agui_fixture.importers.capture import Exchange, Garbled, items, json_or_text, type_of
+from agui_fixture.importers.capture import Exchange, Frame, Garbled, items, json_or_text, type_of
 from agui_fixture.importers.private import Hider, is_secret, masked, strings_in
 from agui_fixture.language.template import literal
 
@@ -18,6 +18,7 @@ _NAMES = frozenset(
 )
 _NESTED = frozenset(("messages", "toolCalls", "function", "outcome", "interrupts", "delta", "patch"))
 _STATUSES = ("idle", "pending", "running", "success", "completed", "done", "error", "failed", "stopped", "cancelled")
+_FAMILY = len("TOOL_CALL")  # This much of a type tells texts, calls and reasoning apart.
 _SPEAKERS = ("user", "human", "system", "developer")
 _OUR_METADATA = ("fixture", "fixtureCheckpoint")
 _ECHO_KEYS = ("rawEvent", "forwardedProps", "forwarded_props")
@@ -38,12 +39,14 @@ class Scrubber:
     def events(self, exchange: Exchange) -> list[Any]:
         """One value for each frame. The capture is not changed."""
         events = [frame.value for frame in exchange.frames]
-        deltas = self._deltas(events)
+        deltas = self._deltas(exchange.frames)
         start: dict[str, Any] = next((event for event in events if type_of(event) == "RUN_STARTED"), {})
         ids = {key: start.get(key) or at(exchange.request, key) for key in ("threadId", "runId")}
         live = [(key, id, Live(f"${{{key}}}")) for key, id in ids.items() if isinstance(id, str)]
         for index, event in enumerate(events):
-            if isinstance(event, dict):
+            if exchange.frames[index].part:
+                events[index] = {**event, "delta": deltas[index]}
+            elif isinstance(event, dict):
                 events[index] = clean = self._event(event, deltas.get(index))
                 for key, id, placeholder in live:
                     if event.get(key) == id:
@@ -56,26 +59,30 @@ class Scrubber:
                 events[index] = self.payload(event)
         return events
 
-    def _deltas(self, events: list[Any]) -> dict[int, str]:
+    def _deltas(self, frames: list[Frame]) -> dict[int, str]:
         """A secret may be spread over deltas, so each message and call is cleaned whole and cut up again."""
         groups: dict[tuple[str, str], list[int]] = {}
         latest: dict[str, str] = {}
         spoken = set()
-        for index, event in enumerate(events):
-            if type := type_of(event):
-                id = latest[type[:9]] = str(
-                    event.get("toolCallId") or event.get("messageId") or latest.get(type[:9])  # Chunks may omit it.
+        for index, frame in enumerate(frames):
+            if frame.part:
+                groups.setdefault((frame.part[0][:_FAMILY], frame.part[1]), []).append(index)
+            elif type := type_of(event := frame.value):
+                id = latest[type[:_FAMILY]] = str(
+                    event.get("toolCallId")
+                    or event.get("messageId")
+                    or latest.get(type[:_FAMILY])  # Chunks may omit it.
                 )
                 if event.get("role") in _SPEAKERS:
-                    spoken.add((type[:9], id))
+                    spoken.add((type[:_FAMILY], id))
                 if isinstance(event.get("delta"), str):
-                    groups.setdefault((type[:9], id), []).append(index)
+                    groups.setdefault((type[:_FAMILY], id), []).append(index)
         deltas = {}
         for part, indexes in groups.items():
-            text = "".join(events[index]["delta"] for index in indexes)
+            text = "".join(frames[index].value["delta"] for index in indexes)
             text, end = "*" * len(text) if part in spoken else self._text(text), 0
             for index in indexes:
-                start, end = end, end + len(events[index]["delta"])
+                start, end = end, end + len(frames[index].value["delta"])
                 deltas[index] = text[start:end]
         return deltas
 
@@ -160,7 +167,7 @@ def _private_texts(exchange: Exchange) -> Iterator[str]:
     yield from exchange.private
     inputs = [exchange.request]
     for frame in exchange.frames:
-        if (type := type_of(frame.value)) in ("RUN_STARTED", "MESSAGES_SNAPSHOT", "STATE_SNAPSHOT"):
+        if not frame.part and (type := type_of(frame.value)) in ("RUN_STARTED", "MESSAGES_SNAPSHOT", "STATE_SNAPSHOT"):
             inputs.append(frame.value if type == "MESSAGES_SNAPSHOT" else frame.value.get("input"))
             inputs.append({"messages": at(frame.value, "snapshot", "messages")})
     for input in inputs:

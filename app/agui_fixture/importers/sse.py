@@ -45,7 +45,8 @@ class Stream:
     def _value(self) -> object:
         text = "\n".join(self._data)
         try:
-            return DECODER.decode(text)
+            value, end = DECODER.raw_decode(data := text.strip(" \t\n"))
+            return value if end == len(data) else Garbled(text)
         except (ValueError, RecursionError):
             return Garbled(text)
 
