@@ -69,6 +69,7 @@ def test_a_frame_that_is_not_json_is_kept(imported):
         (b"PK\x03\x04\xff", "byte 4: not UTF-8"),
         (b'{"log": {\n"entries": [', "line 2, column 13: not valid JSON"),
         (b'{"type": "RUN_STARTED"}\n{oops\n{"type": "RUN_ERROR"}', "line 2, column 2"),
+        (b'{"type": "RUN_STARTED"}\n{"type": "RUN_ERROR",}', "line 2, column 22"),
         (b'{"a": 1}', "top level: not SSE"),
         (b"[]", "no value has an AG-UI `type`"),
         (b'data: {"type": "message_start"}\n\n', "no value has an AG-UI `type`"),

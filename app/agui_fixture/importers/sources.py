@@ -13,6 +13,7 @@ from agui_fixture.importers.har import read_har
 from agui_fixture.importers.sse import read_stream
 
 _SPACE = re.compile(r"\s*")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 _SSE = re.compile(r"^data:", re.MULTILINE)
 _EVENT_TYPE = re.compile(r"[A-Z][A-Z0-9_]+")
 _UNKNOWN = "not SSE, JSON Lines or an array of AG-UI events, a HAR, an aimock file, an Inspector export or a "
@@ -49,7 +50,7 @@ def _json_values(text: str, position: int) -> tuple[list[Any], list[str]]:
         try:
             value, end = DECODER.raw_decode(text, position)
         except ValueError as error:
-            if values and type_of(values[0]) and text[position] == "{" and "\n" not in text[position:].rstrip():
+            if values and type_of(values[0]) and _is_cut(text[position:].rstrip()):
                 return values, [f"line {_line(text, position)}: the last line is cut short, and is left out."]
             if isinstance(error, json.JSONDecodeError):
                 cause = error.msg.removesuffix(" at").removesuffix(" starting")
@@ -58,6 +59,12 @@ def _json_values(text: str, position: int) -> tuple[list[Any], list[str]]:
         values.append(value)
         position = _skip(text, end)
     return values, []
+
+
+def _is_cut(line: str) -> bool:
+    """Whether the text is one line that opens an object and never closes it."""
+    outside = _STRING.sub("", line)
+    return line.startswith("{") and "\n" not in line and outside.count("{") > outside.count("}")
 
 
 def _document(value: Any) -> list[Capture]:
