@@ -21,7 +21,8 @@ async function refresh() {
     ),
   );
   showRows(results);
-  await Promise.all([refreshOpenRows(), refreshCases()]);
+  await refreshOpenRows();
 }
 
 poll(refresh, 700);
+poll(refreshCases, 3000);
