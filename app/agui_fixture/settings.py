@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from agui_fixture import limits
+from agui_fixture.browser.options import Check, Ui
 from agui_fixture.catalogue import SETTINGS_FILE
 from agui_fixture.core.document import Layer
 from agui_fixture.language.case import Override
@@ -34,6 +35,8 @@ class Settings(Model):
     max_trials: PositiveInt = limits.TRIALS
     retention: PositiveInt = limits.RETENTION_SECONDS
     """Seconds for which a trial is kept after its last request."""
+    ui: Ui = Field(default_factory=Ui.model_construct)
+    check: Check = Field(default_factory=Check.model_construct)
 
 
 def load_settings(path: Path | None = None) -> Settings:
@@ -43,4 +46,6 @@ def load_settings(path: Path | None = None) -> Settings:
     path = path or Path(SETTINGS_FILE)
     document = Document.read(path)
     settings = document.validate(Settings, {key: value for key, value in document.data.items() if value is not None})
-    return settings.model_copy(update={"cases": [path.parent / folder for folder in settings.cases]})
+    login = settings.check.storage_state
+    check = settings.check.model_copy(update={"storage_state": login and path.parent / login})
+    return settings.model_copy(update={"cases": [path.parent / folder for folder in settings.cases], "check": check})

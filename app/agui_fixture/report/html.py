@@ -64,7 +64,12 @@ def _detail(row: "Row") -> str:
         else f"<tr>{_cells('td', [*step[:4], ''])}</tr>"
         for step in wording.steps(row)
     )
-    parts.append(f'<table class="lanes"><tr>{_cells("th", [*wording.LANES, ""])}</tr>{lanes}</table>')
+    table = f'<table class="lanes"><tr>{_cells("th", [*wording.LANES, ""])}</tr>{lanes}</table>'
+    if picture := row.get("screenshot"):
+        image = f'<img alt="The page when it was judged" src="data:image/jpeg;base64,{escape(picture)}">'
+        table = f'<div class="with-screenshot">{table}{image}</div>'
+    parts.append(table)
     if history := wording.ui_history(row):
         parts.append(f"<p>UI: {escape(history)}</p>")
+    parts += [f"<p>{name}: <code>{escape(text)}</code></p>" for name, text in wording.browser_notes(row)]
     return f'<details class="card stack"{" open" if wording.is_red(row) else ""}>{"".join(parts)}</details>'

@@ -24,6 +24,7 @@ def detail(row: "Row") -> str:
         lines += _aligned([[*(name.upper() for name in wording.LANES), ""], *steps]).split("\n")
     if history := wording.ui_history(row):
         lines.append(f"UI: {history}")
+    lines += [f"{name}: {text}" for name, text in wording.browser_notes(row)]
     return "\n".join(f"  {line}" for line in lines if line)
 
 

@@ -88,7 +88,7 @@ def explanation(row: Row) -> str:
 
 def browser_notes(row: Row) -> list[tuple[str, str]]:
     """What `check` adds to a row, as labels and texts."""
-    notes = [("Sensor", row["sensor"] or "")] if "rerun" in row else []
+    notes: list[tuple[str, str]] = [("Sensor", row["sensor"] or "")] if "rerun" in row else []
     notes += [("Page error", error) for error in row.get("pageErrors", [])]
     notes += [("Screenshot", row.get("screenshotFile", "")), ("Rerun", row.get("rerun", ""))]
     return [(name, printable(text)) for name, text in notes if text]

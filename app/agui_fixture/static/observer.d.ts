@@ -58,6 +58,8 @@ declare namespace AguiFixture {
     /** Reports what the screen shows now. */
     ui(state: UiState): void;
     stream(sensor: Sensor): Stream;
+    /** Starts to report for the configured trial and case, before any event has named them. */
+    begin(): void;
     /** Waits for streams to end and the UI to hold still, then closes the trial. True if the server has it all. */
     done(): Promise<boolean>;
   }

@@ -1,0 +1,1 @@
+"""`check`: drives an unchanged app in a browser. It needs the `browser` extra."""

@@ -1,0 +1,59 @@
+// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `lag` (ms) and `bug`.
+import { transports } from "./transports.js";
+
+const { createApp, h, reactive } = Vue;
+const query = new URLSearchParams(location.search);
+const state = reactive({ open: !query.has("popup"), status: "idle", attempt: 0, text: "" });
+
+const stored = [
+  localStorage.visited,
+  sessionStorage.visited,
+  document.cookie.includes("visited"),
+  window.name,
+];
+localStorage.visited = sessionStorage.visited = window.name = "yes";
+// biome-ignore lint/suspicious/noDocumentCookie: the tests look for this cookie.
+document.cookie = "visited=yes";
+fetch(stored.some(Boolean) ? "/visit/again" : "/visit/first");
+
+function take({ type, snapshot, outcome }) {
+  if (type === "RUN_STARTED") state.status = "running";
+  if (type === "RUN_ERROR") state.status = "failed";
+  if (outcome?.type === "interrupt") state.status = "asking";
+  if (snapshot?.attempt >= state.attempt) Object.assign(state, snapshot);
+  if (type === "RUN_ERROR" && query.get("bug") === "throws") {
+    setTimeout(() => {
+      throw new TypeError(`Cannot show ${state.text}: {"secret": 1}`);
+    });
+  }
+  if (type === "RUN_ERROR" && query.get("bug") === "freezes") for (;;);
+}
+
+function run() {
+  const messages = [{ id: crypto.randomUUID(), role: "user", content: state.text }];
+  let taken = 0;
+  transports[query.get("via") ?? "fetch"](JSON.stringify({ threadId: "t", runId: "r", messages }), (text) => {
+    const frames = text.split("\n\n").slice(0, -1);
+    for (const frame of frames.slice(taken)) setTimeout(take, query.get("lag"), JSON.parse(frame.slice(5)));
+    taken = frames.length;
+  });
+}
+
+function submit(event) {
+  event.preventDefault();
+  state.text = event.target.elements.request.value;
+  run();
+}
+
+const views = {
+  running: () => h("p", { class: "spinner" }, "Saving"),
+  failed: () => [h("p", { role: "alert" }, "Failed"), h("button", { class: "retry", onClick: run }, "Retry")],
+  completed: () => h("p", { class: "saved" }, "Saved"),
+  asking: () => h("p", { class: "approval" }, "Go ahead?"),
+};
+
+createApp(() =>
+  state.open
+    ? [h("form", { onSubmit: submit }, h("input", { name: "request" })), views[state.status]?.()]
+    : h("button", { class: "launcher", onClick: () => Object.assign(state, { open: true }) }, "Chat"),
+).mount("#app");

@@ -1,0 +1,1 @@
+self.onmessage = ({ data }) => fetch("/run", { method: "POST", body: data }).catch(() => {});
