@@ -56,7 +56,8 @@ class Document:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             cause = ", ".join(filter(None, [error.context, error.problem]))
-            raise InvalidFileError([f"{name}:{line}: not valid YAML: {cause}"]) from None
+            remedy = "Indent with plain spaces, not tabs, and quote text that holds `: ` or starts with a symbol."
+            raise InvalidFileError([f"{name}:{line}: not valid YAML: {cause}. {remedy}"]) from None
         except (yaml.YAMLError, ValueError, KeyError) as error:
             cause = str(error).partition("\n")[0]
             raise InvalidFileError([f"{name}: not valid YAML in UTF-8: {cause}"]) from None

@@ -14,6 +14,7 @@ from agui_fixture.yamlfile import Place, Problem
 CHECKPOINT_SECONDS = 2.0
 # A browser throws away bytes that the page has not read when the connection breaks.
 BEFORE_DROP_SECONDS = 0.2
+_ENDINGS = ("hang", "close", "drop", "cut")
 
 
 class CompileError(Exception):
@@ -78,6 +79,8 @@ class _Compiler:
             self.place = here = (*place, index, step.action)
             self.shared.spend(1)
             try:
+                if index and steps[index - 1].action in _ENDINGS:
+                    raise StepError(f"this step can never be played: `{steps[index - 1].action}` ends the response.")
                 if step.trace:
                     out.start()
                     out.carry = Carried(step.trace.kind, step.trace.operation or self.shared.case.operation)
@@ -155,7 +158,8 @@ def _mismatches(shared: Shared) -> Iterator[Problem]:
         yield Problem(("needs",), "`context` means the entries that the first turn asks for. Add `when.context` to it.")
     for name in case.expect.checkpoints.keys() - shared.checkpoints:
         yield Problem(("expect", "checkpoints", name), f"no step has `checkpoint: {name}`.")
-    for name in shared.checkpoints - case.expect.checkpoints.keys():
+    judged = {name for name, checkpoint in case.expect.checkpoints.items() if checkpoint.status or checkpoint.phrases}
+    for name in shared.checkpoints - judged:
         yield Problem(("expect",), f"the checkpoint `{name}` expects nothing. Add it to `expect.checkpoints`.")
     for index, step in enumerate(case.user):
         if step.action == "release" and step.value not in shared.gates:

@@ -1,9 +1,9 @@
 """What a case expects of a frontend."""
 
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, NonNegativeInt, PositiveInt
+from pydantic import BeforeValidator, NonNegativeInt, PositiveInt, model_validator
 
 from agui_fixture.core.trace import Kind, Status
 from agui_fixture.language.model import Model, Name, Texts, several, short
@@ -58,6 +58,14 @@ class Checkpoint(Phrases):
 class Count(Model):
     min: NonNegativeInt = 0
     max: NonNegativeInt | None = None
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        if self.max is None and not self.min:
+            raise ValueError("any count would do: give `min` or `max`")
+        if self.max is not None and self.min > self.max:
+            raise ValueError("`min` is above `max`")
+        return self
 
 
 def _exactly(value: Any) -> Any:

@@ -20,6 +20,7 @@ class LoadedCase:
     case: Case
     data: dict[str, Any]  # The document with `extends` applied, for cases that extend this one.
     _scripts: dict[bool, Script] = field(default_factory=dict)
+    valid: bool | None = None  # Worked out on first use.
 
     def script(self, paced: bool = True) -> Script:
         if paced not in self._scripts:

@@ -4,7 +4,7 @@ import { AssistantRuntimeProvider, AuiConfig, Tools } from "@assistant-ui/react"
 import { useAgUiRuntime } from "@assistant-ui/react-ag-ui";
 import { useMemo } from "react";
 import { Approval } from "../shared/Approval.jsx";
-import { confirmAction, locale, setTheme } from "../shared/capabilities.js";
+import { confirmAction, locale, resetTheme, setTheme } from "../shared/capabilities.js";
 import { mount } from "../shared/mount.jsx";
 import { settings } from "../shared/settings.js";
 import { Thread } from "./Thread.jsx";
@@ -17,6 +17,13 @@ const toolkit = {
     description: setTheme.description,
     parameters: setTheme.parameters,
     execute: setTheme.handler,
+    render: ToolFallback,
+  },
+  [resetTheme.name]: {
+    type: "frontend",
+    description: resetTheme.description,
+    parameters: resetTheme.parameters,
+    execute: resetTheme.handler,
     render: ToolFallback,
   },
   [confirmAction.name]: {

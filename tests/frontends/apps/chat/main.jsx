@@ -9,7 +9,7 @@ import {
 } from "@copilotkit/react-core/v2";
 import "@copilotkit/react-core/v2/styles.css";
 import { Approval } from "../shared/Approval.jsx";
-import { confirmAction, locale, setTheme } from "../shared/capabilities.js";
+import { confirmAction, locale, resetTheme, setTheme } from "../shared/capabilities.js";
 import { useApprovalPrompts } from "../shared/interrupts.jsx";
 import { mount } from "../shared/mount.jsx";
 import { settings } from "../shared/settings.js";
@@ -20,6 +20,7 @@ function Chat() {
   useAgentContext(locale);
   useDefaultRenderTool();
   useFrontendTool(setTheme);
+  useFrontendTool(resetTheme);
   useHumanInTheLoop({
     ...confirmAction,
     render: ({ args, respond }) =>

@@ -4,7 +4,7 @@ import { useDefaultRenderTool } from "@copilotkit/react-core/v2";
 import { CopilotChat } from "@copilotkit/react-ui";
 import "@copilotkit/react-ui/styles.css";
 import { Approval } from "../shared/Approval.jsx";
-import { confirmAction, locale, setTheme } from "../shared/capabilities.js";
+import { confirmAction, locale, resetTheme, setTheme } from "../shared/capabilities.js";
 import { useApprovalPrompts } from "../shared/interrupts.jsx";
 import { mount } from "../shared/mount.jsx";
 import { settings } from "../shared/settings.js";
@@ -13,6 +13,7 @@ import { NewChat, useStoredThread } from "../shared/thread.jsx";
 function Chat() {
   useCopilotReadable(locale);
   useCopilotAction({ ...setTheme, parameters: [{ name: "theme", type: "string" }] });
+  useCopilotAction({ ...resetTheme, parameters: [] });
   useCopilotAction({
     ...confirmAction,
     parameters: [{ name: "question", type: "string" }],

@@ -14,6 +14,16 @@ export const setTheme = {
   },
 };
 
+export const resetTheme = {
+  name: "reset_theme",
+  description: "Go back to the default colour theme.",
+  parameters: z.object({}),
+  async handler() {
+    delete document.documentElement.dataset.chosenTheme;
+    return { theme: "default" };
+  },
+};
+
 export const confirmAction = {
   name: "confirm_action",
   description: "Ask the user a yes-or-no question before acting.",

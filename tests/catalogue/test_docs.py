@@ -1,0 +1,78 @@
+"""The pages about cases say what the files and the code do."""
+
+import json
+import re
+from typing import get_args
+
+import jsonschema_rs
+import pytest
+
+from agui_fixture.catalogue import BUILT_IN, Catalogue, case_files
+from agui_fixture.cli import main
+from agui_fixture.language.case import Action, Case
+from agui_fixture.settings import Settings
+from agui_fixture.yamlfile import Document
+from tests.catalogue import generate
+from tests.catalogue.generate import DOCS
+from tests.catalogue.test_reference import take
+
+
+@pytest.fixture(scope="module")
+def schema():
+    return json.loads((DOCS / "case.schema.json").read_text("utf-8"))
+
+
+def test_the_catalogue_page_is_current():
+    assert generate.PAGE.read_text("utf-8") == generate.page(), "run: python -m tests.catalogue.generate"
+
+
+def test_every_case_has_a_description_of_its_own_a_symptom_and_a_suite():
+    catalogue = Catalogue()
+    cases = [catalogue.get(id).case for id in catalogue.ids]
+    assert all(case.symptom and case.suites for case in cases)
+    assert len({case.description for case in cases} - {""}) == len(cases) >= 45
+
+
+def test_the_published_schema_is_current(schema, capsys):
+    assert main(["schema"]) == 0
+    assert json.loads(capsys.readouterr().out) == schema, "run: agui-fixture schema > docs/case.schema.json"
+
+
+def test_the_schema_takes_every_built_in_file_and_refuses_a_typo(schema):
+    validator = jsonschema_rs.validator_for(schema)
+    errors = {
+        path.name: error.message
+        for path in case_files(BUILT_IN)
+        for error in validator.iter_errors(Document.read(path).data)
+    }
+    assert errors == {}
+    assert not validator.is_valid({"turns": [{"steps": [{"sya": "Hi"}]}]})
+    assert not validator.is_valid({"expect": {"ui": {"status": "idel"}}})
+
+
+def test_the_reference_names_every_key():
+    schema = Case.model_json_schema()
+    keys = {key for model in [schema, *schema["$defs"].values()] for key in model.get("properties", ())}
+    named = set(re.findall(r"`\{?([\w-]+)", (DOCS / "case-reference.md").read_text("utf-8")))
+    assert {*keys, *get_args(Action)} - named - {"action", "value"} == set()
+
+
+def test_the_guides_cases_pass_a_correct_chat_and_catch_its_bug(node, tmp_path):
+    first, folder, variant, overrides = re.findall(
+        r"```yaml\n(.*?)```", (DOCS / "writing-cases.md").read_text("utf-8"), re.DOTALL
+    )
+    settings = Document("settings", (folder + overrides).encode()).validate(Settings)
+    cases = tmp_path / settings.cases[0]
+    cases.mkdir()
+    (cases / "order-lookup-fails.yaml").write_text(first)
+    (cases / "variant.yaml").write_text(variant)
+    assert main(["validate", str(cases)]) == 0
+
+    pairs = [
+        ("order-lookup-fails", "failed-cards-spin"),
+        ("order-lookup-fails", ""),
+        ("variant", ""),
+        ("tool-success", ""),
+    ]
+    rows = take(node, pairs, settings.model_copy(update={"cases": [cases]}))
+    assert [rows[pair]["verdict"] for pair in pairs] == ["fail", "pass", "pass", "pass"]
