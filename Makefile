@@ -25,7 +25,7 @@ lint: setup ## Run ruff, mypy, Biome and tsc
 	cd $(WEB) && npm run lint
 
 bench: setup ## Compare with aimock (needs Node and wrk)
-	$(BIN)/python -m tests.benchmarks.versus $(ARGS)
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 setup: python web ## Install what the tests need
 python: .venv/.dev

@@ -30,8 +30,10 @@ def preview(loaded: LoadedCase, trial_id: str = "preview") -> bytes:
 
 
 def is_valid(loaded: LoadedCase) -> bool:
-    declared = loaded.case.valid
-    return protocol.is_valid(protocol.events_in(preview(loaded))) if declared is None else declared
+    if loaded.valid is None:
+        declared = loaded.case.valid
+        loaded.valid = protocol.is_valid(protocol.events_in(preview(loaded))) if declared is None else declared
+    return loaded.valid
 
 
 def history(play: Play, body: RunInput) -> bytes:

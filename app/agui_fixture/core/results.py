@@ -31,7 +31,8 @@ def gather(store: Store, query: Query, now: float) -> tuple[Results, float | Non
             if query.narrowed and case_id not in asked:
                 continue
             row, closes_at = store.row(trial, play, now)
-            if row["verdict"] == "not-run" and not (play.observations or play.runs or "without-tool" in play.routes):
+            refused = "without-tool" in play.routes or "without-context" in play.routes
+            if row["verdict"] == "not-run" and not (play.observations or play.runs or refused):
                 continue  # A page only connected.
             rows.append(_with_replay(store, trial, row, now) if trial.setup and trial.setup.forks else row)
             if closes_at is not None:

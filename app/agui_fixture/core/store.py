@@ -35,6 +35,8 @@ class Store:
         return trial
 
     def grow(self, trial: Trial, size: int, now: float) -> None:
+        if self.trials.get(trial.id) is not trial:
+            return
         trial.size += size
         self._size += size
         if self._size > limits.HELD_BYTES:

@@ -84,7 +84,8 @@ class AgentEndpoint:
         finally:
             play.row = None
             service.changed(trial.id)
-        service.store.grow(trial, RUN_BYTES + len(run.prompt) + sum(map(len, run.values.values())), trial.used_at)
+        held = RUN_BYTES + 8 * len(run.track.ops) + len(run.prompt) + sum(map(len, run.values.values()))
+        service.store.grow(trial, held, trial.used_at)
         await stream.answer(service, trial, play, run, cors, scope, receive, send)
 
     def _named_case(self, trial_id: str | None, body: RunInput) -> str | None:
@@ -131,7 +132,8 @@ class AgentEndpoint:
                 service.changed(trial_id or "default")
                 return 200, [JSON], reply
             case "connect":
-                return 200, SSE, b"".join(replay.history(play, body) for play in self._plays(trial_id))
+                plays = [play for play in self._plays(trial_id) if play.runs or play.loaded is loaded]
+                return 200, SSE, b"".join(replay.history(play, body) for play in plays)
             case "preview" if loaded:
                 return 200, SSE, replay.preview(loaded, trial_id or "preview")
         if route == "suggest" or is_suggestion(body):

@@ -57,6 +57,7 @@ def create_app(service: Service) -> FastAPI:
     for router in (evidence_routes.router, trial_routes.router, pages.router):
         app.include_router(router)
     app.add_api_route("/health", _health, response_model=None, summary="Readiness", tags=["verdicts"])
+    app.add_api_route("/health", _health, methods=["HEAD"], include_in_schema=False)  # As `wait-on` asks.
     for error in (FixtureError, RequestValidationError, HTTPException, ClientDisconnect):
         app.add_exception_handler(error, _error_response)
     return app

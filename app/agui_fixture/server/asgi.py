@@ -14,7 +14,8 @@ from agui_fixture.errors import FixtureError
 Headers = list[tuple[bytes, bytes]]
 
 JSON = (b"content-type", b"application/json")
-SSE = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"cache-control", b"no-store")]
+# With `no-store`, Chromium reports a finished stream as aborted.
+SSE = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"cache-control", b"no-cache")]
 
 
 class BodyTooLargeError(FixtureError):

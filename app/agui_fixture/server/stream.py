@@ -97,7 +97,9 @@ class _Stream:
 
         with self.service.waiter(self.trial.id) as waiter:
             # The frames are ready-made bytes with LF line ends: the AG-UI client cannot read CRLF.
-            response = EventSourceResponse(self._chunks(plan, waiter), sep="\n", ping=0)
+            response = EventSourceResponse(
+                self._chunks(plan, waiter), headers={"Cache-Control": "no-cache"}, sep="\n", ping=0
+            )
             response.raw_headers += cors
             try:
                 await response(scope, receive, send_unless_dropped)

@@ -143,13 +143,13 @@ async def brief(trial: str, case: str, service: Served) -> Response:
 async def put_case(trial: str, case: str, request: Request, service: Served) -> Response:
     """Gives one trial a case of its own, as YAML or JSON."""
     check_case_id(case)
-    body = await read_body(request.receive, limits.RUN_BODY_BYTES)
+    body = await read_body(request.receive, limits.CONTROL_BODY_BYTES)
     loaded = load_case(case, Document(case, body), lambda base: service.case(trial, base))
     held = service.trial(trial)
     if case in held.plays:
         raise conflict("This trial has begun the case. Use a new trial id, or DELETE /results?trial= first.")
     held.prepare().cases[case] = loaded
-    service.store.grow(held, 20 * (len(body) + loaded.script().size), monotonic())
+    service.store.grow(held, 20 * len(body) + 2 * loaded.script().size, monotonic())
     return _created(request, trial, case)
 
 
@@ -183,7 +183,7 @@ async def fork(trial: str, request: Request, service: Served) -> Response:
     held = service.trial(id)
     setup = held.prepare()
     setup.cases[loaded.id], setup.origin, setup.experiment = forked, origin, True
-    service.store.grow(held, 4 * forked.script().size + len(origin.input or ""), monotonic())
+    service.store.grow(held, 2 * forked.script().size + len(origin.input or ""), monotonic())
     return _created(request, id, loaded.id)
 
 

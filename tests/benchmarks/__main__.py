@@ -1,0 +1,7 @@
+"""Runs the server's benchmarks, or those that are named."""
+
+import sys
+from importlib import import_module
+
+for name in sys.argv[1:] or ["throughput", "lateness", "startup", "sizes", "soak"]:
+    import_module(f"tests.benchmarks.{name}").main()
