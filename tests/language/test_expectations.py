@@ -28,7 +28,7 @@ def statuses(*names):
         (
             "trace: [request_received]",
             [IDLE],
-            statuses("idle") + [{"attempt": 1, "correlationId": "main", "kind": "tool_failed"}],
+            [IDLE, {"attempt": 1, "correlationId": "main", "kind": "tool_failed"}],
         ),
     ],
 )

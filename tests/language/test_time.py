@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import httpx
 
 from agui_fixture.server.run import running
-from tests.language.conftest import Played
+from tests.language.conftest import Played, events_of
 
 
 def until(lines, word):
@@ -62,3 +62,15 @@ def test_a_checkpoint_is_announced_on_the_event_before_it(steps):
         assert '"fixtureCheckpoint":"mid"' in until(lines, "STATE_SNAPSHOT")
         case.report({"checkpoint": "mid", "ui": {"status": "running"}})
         assert "after" in "".join(lines)
+
+
+def test_what_the_user_does_after_a_checkpoint_was_met_does_not_undo_it(steps):
+    case = steps("state: 1, checkpoint: mid", "expect: {checkpoints: {mid: {status: running}}}")
+    with case.stream() as reply:
+        lines = reply.iter_lines()
+        started = until(lines, "RUN_STARTED")
+        case.report({"checkpoint": "mid", "ui": {"status": "running"}})
+        assert "RUN_FINISHED" in "".join(lines)
+    case.relay(events_of(started))
+    case.report({"checkpoint": "mid", "ui": {"status": "stopped"}}, {"done": True})
+    assert case.row()["verdict"] == "pass"

@@ -48,7 +48,7 @@ def check_screen(expect: Expect, evidence: Evidence) -> Outcome:
         _check_history(expect.ui, evidence, blind, outcome)
         _check_final(expect.ui, evidence.ui, outcome)
     for name in expect.checkpoints:
-        _check_checkpoint(expect, name, evidence.checkpoints.get(name), outcome)
+        _check_checkpoint(expect, name, _deciding_report(expect, name, evidence), outcome)
     if expect.text:
         _check_phrases(expect.text, expect.probes, evidence.screen, "At the end", outcome)
     if expect.page_errors is not None:
@@ -64,6 +64,17 @@ def checkpoint_is_met(expect: Expect, report: Observation) -> bool:
     if report.checkpoint in expect.checkpoints:
         _check_checkpoint(expect, report.checkpoint, report, outcome)
     return not outcome.shortfalls
+
+
+def _deciding_report(expect: Expect, name: str, evidence: Evidence) -> Observation | None:
+    """A report that meets the checkpoint ends the hold. Later ones may show what the user did next."""
+    report = None
+    for report in evidence.checkpoints.get(name, ()):
+        outcome = Outcome()
+        _check_checkpoint(expect, name, report, outcome)
+        if not (outcome.shortfalls or outcome.gaps):
+            break
+    return report
 
 
 def _check_history(ui: Ui, evidence: Evidence, blind: list[Status], outcome: Outcome) -> None:

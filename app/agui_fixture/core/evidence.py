@@ -35,7 +35,7 @@ class Evidence:
     moments: list[Moment] = field(default_factory=list)
     screen: Screen | None = None
     page_errors: int | None = None
-    checkpoints: dict[str, Observation] = field(default_factory=dict)
+    checkpoints: dict[str, list[Observation]] = field(default_factory=dict)
     pages: set[str | None] = field(default_factory=set)
     done: bool = False
 
@@ -66,7 +66,7 @@ def read_evidence(play: Play) -> Evidence:
             if fact.kind == "request_received" and not item.stale:
                 attempt, latest_late = fact.attempt, None
         if item.checkpoint:
-            evidence.checkpoints[item.checkpoint] = item
+            evidence.checkpoints.setdefault(item.checkpoint, []).append(item)
             continue
         if item.ui:  # Past a gap, the active attempt and the order are unknown.
             known = position < trusted
