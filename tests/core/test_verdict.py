@@ -65,6 +65,8 @@ def test_neither_side_passes_alone(case):
         (RETRY, [*BOTH, ui("completed"), LATE, ui("error"), event("ui_rendered", 2)], 8, "active-attempt"),
         (RETRY, [*BOTH, ui("completed"), event("tool_failed")], 8, "active-attempt"),
         (RETRY, [*BOTH, ui("completed"), LATE, ui("completed", also=["error"])], "none", "active-attempt"),
+        (RETRY, [*CORRECT[RETRY], ui("running", attempt=1), ui("completed", attempt=2)], "none", "active-attempt"),
+        (APPROVAL, [{"checkpoint": "x", **ui("completed")}, *CORRECT[APPROVAL]], "none", "approval-gate"),
         (RETRY, [*BOTH, LATE, ui("completed", attempt=1)], "none", "active-attempt"),
         (RETRY, [*BOTH, ui("completed"), event("tool_started", stale=True), LATE], 8, "active-attempt"),
         (RETRY, [*events(FAILURE), ui("completed"), *events(SUCCESS, 2), LATE], "none", "ui-update"),

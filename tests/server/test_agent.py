@@ -83,6 +83,14 @@ def test_a_bad_body_names_its_field(server, trial, body, named):
     assert named in reply.json()["message"]
 
 
+def test_a_number_that_json_cannot_echo_is_refused_and_is_no_attempt(server, trial):
+    app = Frontend(server.http, trial, "own")
+    echo = {"plays_only": True, "turns": [{"steps": [{"state": "${request.state}"}]}]}
+    server.http.put(f"{app.trial_path}/cases/own", json=echo)
+    assert server.http.post(app.path, content='{"state": 1e999}').status_code == 400
+    assert app.run()[0]["metadata"]["fixture"]["attempt"] == 1
+
+
 def test_an_unknown_case_names_the_nearest(server):
     reply = server.http.post(f"{BASE}/tool-failur")
     assert reply.status_code == 404

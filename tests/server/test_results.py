@@ -10,7 +10,7 @@ from tests.reporting import CORRECT, DONE, FAILURE, Frontend, event, events, ui
 
 STUCK = [*events(FAILURE[:3]), ui("running"), DONE]
 KNOWN = {"case": "tool-failure", "index": 3, "layer": "ui-update", "reason": "The spinner stays"}
-SUCCEEDS = {"toolResponse": {"attempt": 1, "result": {"secret": "payload"}}}
+SUCCEEDS = {"toolResponse": {"attempt": 1, "result": {"secret": "${payload}"}}}
 
 
 def status(http, **query):
@@ -73,6 +73,26 @@ def test_evidence_refused_over_a_limit_leaves_no_pass(server, trial, flood):
     assert app.row()["verdict"] == "pass"
     assert app.report(*flood).status_code == 413
     assert app.row()["verdict"] == "not-observed"
+
+
+def test_evidence_refused_before_the_first_run_leaves_no_pass(server, trial):
+    app = Frontend(server.http, trial)
+    assert app.report({**ui("completed"), "pad": "x" * 5 * limits.MB}).status_code == 413
+    assert app.play().row()["verdict"] == "not-observed"
+
+
+def test_null_in_an_optional_ui_field_is_the_same_as_leaving_it_out(server, trial):
+    app = Frontend(server.http, trial).play()
+    assert app.report(ui("completed", retry=None, also=None)).status_code == 200
+    assert app.row()["verdict"] == "fail"
+
+
+def test_an_evicted_scripted_refusal_is_remembered(start):
+    http = start(max_trials=1)
+    http.put("/trials/bad/cases/own", json={"routes": {"threads": {"status": 404}}, "expect": {"page_errors": 0}})
+    http.get("/trials/bad/agent-ui-debug-fixture/own/threads")
+    Frontend(http, "good").play()
+    assert http.get("/results").json()["evicted"] == {"own": 1}
 
 
 def test_a_known_failure_passes_until_it_changes_or_is_fixed(start):

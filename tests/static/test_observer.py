@@ -189,7 +189,7 @@ def test_junk_throws_nothing_and_is_not_reported(page, sink):
     run(
         page,
         """const hostile = new Proxy({}, {get() { throw new Error('no'); }});
-        const junk = [undefined, null, 7, 'text', [], {}, hostile, {status: 'no-such-status'},
+        const junk = [undefined, null, 7, 'text', [], {}, hostile, {status: 7},
           {metadata: {fixture: 7}}, {metadata: {fixture: {kind: 'tool_failed'}}}, {type: 'RUN_STARTED'}];
         failAttempt(1);
         for (const value of junk) for (const call of ['attach', 'trace', 'ui']) aguiFixture[call](value)""",
@@ -197,6 +197,19 @@ def test_junk_throws_nothing_and_is_not_reported(page, sink):
 
     reports = [report for report in sink.reports if "screen" not in report]
     assert [report.get("kind", "done" if "done" in report else report) for report in reports] == [*FAILURE, "done"]
+
+
+def test_success_shown_before_the_first_event_is_reported_and_an_older_one_is_not(page, sink):
+    run(
+        page,
+        """aguiFixture.ui({status: 'error'});
+        const stream = aguiFixture.stream('wire');
+        aguiFixture.ui({status: 'completed'});
+        stream.event(carrying('request_received'));
+        stream.end()""",
+    )
+
+    assert [report["ui"] for report in sink.reports if "ui" in report] == [{"status": "completed"}]
 
 
 def test_payloads_are_not_reported(page, sink):

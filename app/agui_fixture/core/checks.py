@@ -80,8 +80,9 @@ def _deciding_report(expect: Expect, name: str, evidence: Evidence) -> Observati
 def _check_history(ui: Ui, evidence: Evidence, blind: list[Status], outcome: Outcome) -> None:
     for before, moment in pairwise(evidence.moments):
         status = OUTCOME_STATUS.get(moment.late.kind) if moment.late else None
-        if status and status in moment.statuses and status not in before.statuses and status not in ui.status:
-            message = f"The UI went to `{status}` when the late {moment.late} arrived. Ignore events of old attempts."
+        flipped = status in moment.statuses and status not in before.statuses and status not in ui.status
+        if moment.late and (flipped or moment.ui.get("attempt") == moment.late.attempt != before.ui.get("attempt")):
+            message = f"The UI changed when the late {moment.late} arrived. Ignore events of old attempts."
             outcome.faults.append(Finding("active-attempt", message))
     for never in ui.never:
         for moment in evidence.moments:

@@ -67,9 +67,8 @@ def read_evidence(play: Play) -> Evidence:
                 attempt, latest_late = fact.attempt, None
         if item.checkpoint:
             evidence.checkpoints.setdefault(item.checkpoint, []).append(item)
-            continue
-        if item.ui:  # Past a gap, the active attempt and the order are unknown.
-            known = position < trusted
+        if item.ui and not (item.checkpoint and item.ui == evidence.ui):
+            known = position < trusted  # Past a gap, the active attempt and the order are unknown.
             evidence.moments.append(
                 Moment(item.ui, len(evidence.observed), attempt * known, latest_late if known else None)
             )

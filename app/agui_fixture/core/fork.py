@@ -13,6 +13,7 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.language.case import ToolResponse
 from agui_fixture.language.loader import LoadedCase
 from agui_fixture.language.model import Model
+from agui_fixture.language.template import literal
 
 
 class ChangedResponse(ToolResponse):
@@ -57,7 +58,11 @@ def fork_case(trial_id: str, loaded: LoadedCase, change: Change) -> tuple[Loaded
         changed = {"condition": "toolResponse", "attempt": response.attempt}
         # The last response repeats, so it is spelt out for the attempts around the changed one.
         responses = case.tool.responses + case.tool.responses[-1:] * (response.attempt + 1 - len(case.tool.responses))
-        old, responses[response.attempt - 1] = responses[response.attempt - 1], response
+        # A payload is data, so `${` in it stays text.
+        as_text = ToolResponse.model_validate_json(
+            literal(response.model_dump_json(include={"result" if response.error is None else "error"}))
+        )
+        old, responses[response.attempt - 1] = responses[response.attempt - 1], as_text
         same = (old.result, old.error) == (response.result, response.error)
         forked = case.model_copy(update={"tool": case.tool.model_copy(update={"responses": responses})})
     if same:

@@ -79,6 +79,21 @@ class Play:
         self.changed_at = 0.0
         self.row: tuple[Row, float | None] | None = None  # The verdict, cached until the next change.
 
+    @property
+    def was_played(self) -> bool:
+        """A scripted refusal counts."""
+        if self.runs or self.faults:
+            return True
+        case = self.loaded.case
+        return any(
+            route in self.routes for route in [*case.routes, *["connect"] * bool(case.connect and not case.turns)]
+        )
+
+    @property
+    def has_row(self) -> bool:
+        """False when a page only connected."""
+        return self.was_played or bool(self.observations) or any(route.startswith("without-") for route in self.routes)
+
     def touch(self, now: float) -> None:
         self.changed_at = now
         self.row = None
@@ -120,6 +135,7 @@ class Setup:
     origin: Origin | None = None
     forks: dict[str, str] = field(default_factory=dict)  # The case of each fork of this trial, by the fork's id.
     released: set[str] = field(default_factory=set)
+    gap: str | None = None  # Why none of its cases can pass, those played later included.
 
 
 class Trial:
@@ -140,4 +156,11 @@ class Trial:
         play = self.plays.get(loaded.id)
         if play is None:
             play = self.plays[loaded.id] = Play(self.id, loaded)
+            if self.setup and self.setup.gap:
+                play.add_gap(self.setup.gap)
         return play
+
+    def add_gap(self, reason: str) -> None:
+        self.prepare().gap = reason
+        for play in self.plays.values():
+            play.add_gap(reason)

@@ -1,8 +1,8 @@
 """What a frontend reports. Unknown fields are dropped."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from agui_fixture import limits
 from agui_fixture.core.document import UiState
@@ -10,7 +10,7 @@ from agui_fixture.core.trace import Fact, Kind, Sensor
 
 Id = Annotated[str, Field(min_length=1, max_length=limits.ID_LENGTH)]
 Number = Annotated[int, Field(ge=0, le=2**31)]
-Numbers = Annotated[list[Number], Field(max_length=1000)]
+Numbers = Annotated[list[Number], Field(max_length=1000, fail_fast=True)]
 
 
 class Screen(BaseModel):
@@ -43,14 +43,21 @@ class Observation(BaseModel):
     load: Number = Field(0, description="Orders the pages of one tab. Equal ones are in order of arrival.")
     seq: Number | None = None
 
+    @field_validator("ui", mode="before")
+    @classmethod
+    def _without_nulls(cls, ui: Any) -> Any:
+        if not isinstance(ui, dict):
+            return ui
+        if any(isinstance(value, list) and len(value) > 20 for value in ui.values()):
+            raise ValueError("`also` and `blind` list each status once")
+        return {key: value for key, value in ui.items() if value is not None}
+
     @model_validator(mode="after")
     def _says_something(self) -> Self:
         if self.kind and (self.attempt is None or self.correlationId is None):
             raise ValueError("a TraceEvent needs `attempt` and `correlationId` beside `kind`")
         if not (self.kind or self.ui or self.screen or self.checkpoint or self.done):
             raise ValueError("an observation needs `kind`, `ui`, `screen` or `done`")
-        if self.ui and max(len(self.ui.get("also", ())), len(self.ui.get("blind", ()))) > 20:
-            raise ValueError("`ui.also` and `ui.blind` list each status once")
         return self
 
     @property

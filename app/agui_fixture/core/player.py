@@ -10,7 +10,7 @@ from agui_fixture.core import request as requests
 from agui_fixture.core.journal import Emitted, Finding, Play, Run, Trial
 from agui_fixture.core.request import Request, RunInput
 from agui_fixture.core.trace import Fact
-from agui_fixture.errors import conflict, over_limit
+from agui_fixture.errors import FixtureError, conflict, over_limit
 from agui_fixture.language import protocol
 from agui_fixture.language.script import End, EndParts, Hold, Op, Pause, Recall, Release, RunTool, Script, Send, Track
 from agui_fixture.language.template import Template, fill
@@ -28,7 +28,6 @@ def begin(trial: Trial, play: Play, script: Script, body: RunInput) -> Run:
     prompt = next(requests.user_messages(body), None)
     request = _classify(trial, play, body, prompt, thread)
     track = _choose(play, script, request)
-    play.attempt = request.attempt
     prompt_id = str(prompt.get("id"))[: limits.ID_LENGTH] if prompt else None
     run_id = body.get("runId") or f"run-{len(runs) + 1}"
     return open_run(play, track, request, thread, run_id, prompt_id)
@@ -38,6 +37,7 @@ def open_run(play: Play, track: Track, request: Request, thread: str, run_id: st
     values = slot_values(play, track, request, thread, run_id, len(play.runs) + 1)
     prompt = request.text[: limits.REPLAYED_PROMPT_LENGTH]
     run = Run(track, request.kind, request.attempt, thread, run_id, values, prompt_id, prompt)
+    play.attempt = request.attempt
     play.runs.append(run)
     return run
 
@@ -118,7 +118,10 @@ def slot_values(play: Play, track: Track, request: Request, thread: str, run_id:
     for key, name, mode in track.slots:
         if key not in values:
             plain = {"threadId": thread, "runId": run_id, "trialId": play.trial_id, "turn": turn}
-            values[key] = fill(plain[name] if name in plain else _value(play, request, name, turn), mode)
+            try:
+                values[key] = fill(plain[name] if name in plain else _value(play, request, name, turn), mode)
+            except ValueError:
+                raise FixtureError(f"{name}: a number is too large for JSON.", status=400) from None
     return values
 
 

@@ -12,6 +12,8 @@ from agui_fixture.language.case import Answer, When
 
 Id = Annotated[str, Field(max_length=limits.ID_LENGTH)]
 Message = dict[str, Any]
+# Without `fail_fast`, a long list of wrong items makes an error for each.
+Objects = Annotated[list[dict[str, Any]], Field(fail_fast=True)]
 
 _NO = {"no", "false", "reject", "rejected", "deny", "denied", "decline", "declined", "cancel", "cancelled", "canceled"}
 _CONSENT_KEYS = {"approved", "approve", "accepted", "accept", "confirmed", "confirm", "allow", "allowed", "ok"}
@@ -22,10 +24,10 @@ class RunInput(TypedDict, total=False):
 
     threadId: Id | None
     runId: Id | None
-    messages: list[Message] | None
-    tools: list[dict[str, Any]] | None
-    context: list[dict[str, Any]] | None
-    resume: list[dict[str, Any]] | None
+    messages: Objects | None
+    tools: Objects | None
+    context: Objects | None
+    resume: Objects | None
     state: Any
     forwardedProps: Any
 

@@ -28,12 +28,9 @@ def gather(store: Store, query: Query, now: float) -> tuple[Results, float | Non
     deadlines = []
     for trial in trials:
         for case_id, play in trial.plays.items():
-            if query.narrowed and case_id not in asked:
+            if (query.narrowed and case_id not in asked) or not play.has_row:
                 continue
             row, closes_at = store.row(trial, play, now)
-            refused = "without-tool" in play.routes or "without-context" in play.routes
-            if row["verdict"] == "not-run" and not (play.observations or play.runs or refused):
-                continue  # A page only connected.
             rows.append(_with_replay(store, trial, row, now) if trial.setup and trial.setup.forks else row)
             if closes_at is not None:
                 deadlines.append(closes_at)

@@ -94,6 +94,6 @@ class Store:
                     self._evicted_unnamed[case_id] += 1
                 elif case_id not in earlier:
                     self._evicted_from[trial.id] = (*earlier, case_id)
-            elif not play.runs:
+            elif not play.has_row:
                 continue
             self._evicted[case_id] += 1

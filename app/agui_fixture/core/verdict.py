@@ -31,7 +31,8 @@ def judge(play: Play, now: float) -> tuple[Row, float | None]:
 
     verdict: Verdict
     missing: str | None = None
-    if (need := checks.unmet_need(play)) or not _was_played(play):
+    need = None if wrong_event or faults else checks.unmet_need(play)
+    if need or not play.was_played:
         verdict, missing = "not-run", need or "No request for this case reached the server."
     elif wrong_event or faults:
         verdict = "fail"
@@ -119,12 +120,6 @@ def trace_event(row: Row, fact: Fact) -> TraceEvent:
         "correlationId": operation,
         "kind": kind,
     }
-
-
-def _was_played(play: Play) -> bool:
-    case = play.loaded.case
-    scripted = [*case.routes, *(["connect"] if case.connect and not case.turns else [])]
-    return bool(play.runs or play.faults) or any(route in play.routes for route in scripted)
 
 
 def _compared(play: Play, evidence: Evidence) -> tuple[list[Fact], list[Fact]]:

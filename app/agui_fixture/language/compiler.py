@@ -89,6 +89,8 @@ class _Compiler:
                     raise StepError("this step cannot carry `trace`. Put it on a step that sends a plain event.")
             except StepError as error:
                 self.problems.append(Problem(here, str(error)))
+            except ValueError:
+                self.problems.append(Problem(here, "JSON has no .inf or .nan. Put the value in quotes."))
             out.carry = None
 
     def _step(self, out: Writer, step: Step, place: Place) -> None:

@@ -152,10 +152,7 @@ class Writer:
             self.ops, self.run_id = outer, run_id
 
     def frame(self, event: Any) -> Template:
-        try:
-            text = dumps(event).replace("%", "%%")
-        except (ValueError, TypeError):
-            raise StepError("JSON has no .inf or .nan. Put the value in quotes.") from None
+        text = dumps(event).replace("%", "%%")
         slots: list[str] = []
 
         def slot(match: re.Match[str]) -> str:

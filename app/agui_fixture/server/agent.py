@@ -18,8 +18,8 @@ from agui_fixture.server.asgi import JSON, SSE, Headers, invalid, read_body, res
 from agui_fixture.server.service import RUN_BYTES, Service
 
 PREFIX = "/agent-ui-debug-fixture"
-PATH = re.compile(rf"(?:/trials/(.+?))?{PREFIX}/([^/]+)(/.*?)??/*", re.DOTALL)
-_WORD = re.compile(r"[\w.-]*\w")
+PATH = re.compile(rf"(?:/trials/(.+?))?{PREFIX}/([^/]+)(/.*)?", re.DOTALL)
+_WORD = re.compile(r"[\w.-]+")
 
 
 class _Posted(RunInput, total=False):
@@ -48,7 +48,7 @@ class AgentEndpoint:
     ) -> None:
         service, method = self.service, scope["method"]
         trial_id, case_id, below = path.groups()
-        route, agent, thread = copilotkit.rest_route(method, below) if below and below != "/" else ("run", None, None)
+        route, agent, thread = copilotkit.rest_route(method, below) if below else ("run", None, None)
         body: RunInput = {}
         if method == "POST" and route != "threads":
             raw = await read_body(receive, limits.RUN_BODY_BYTES)
@@ -95,8 +95,8 @@ class AgentEndpoint:
         ids = {id.lower(): id for id in [*self.service.catalogue.ids, *own]}
         for message in user_messages(body):
             for word in _WORD.findall(text_of(message)[:2000].lower()):
-                if word in ids:
-                    return ids[word]
+                if id := ids.get(word.rstrip(".-")):
+                    return id
         plays = [play for play in self._plays(trial_id) if play.runs and play.runs[-1].thread == body.get("threadId")]
         return plays[-1].loaded.id if plays else None
 

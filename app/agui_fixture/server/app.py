@@ -37,7 +37,7 @@ class FixtureApp(FastAPI):
             cors = self._guard.admit(headers.get(b"host"), headers.get(b"origin"))
             if scope["method"] == "OPTIONS":
                 await respond(send, 200, cors + preflight_headers(headers), b"")
-            elif path := agent.PATH.fullmatch(scope["path"]):
+            elif path := agent.PATH.fullmatch(scope["path"].rstrip("/")):
                 await self._agent(path, headers, cors, scope, receive, send)
             else:
                 await super().__call__(scope, receive, _adding(cors, send) if cors else send)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import TypeAdapter, ValidationError
+from pydantic import FailFast, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from agui_fixture import limits
@@ -34,7 +34,7 @@ class Forgotten(TypedDict):
 
 @cache
 def _list_parser() -> TypeAdapter[list[Observation]]:
-    return TypeAdapter(list[Observation])
+    return TypeAdapter(Annotated[list[Observation], FailFast()])
 
 
 @router.post(
@@ -47,7 +47,9 @@ async def observe(request: Request, service: Served) -> Response:
     try:
         body = await read_body(request.receive, limits.CONTROL_BODY_BYTES)
     except BodyTooLargeError as error:
-        service.refuse_evidence({json.loads(id.decode(errors="replace")) for id in set(_TRIAL_ID.findall(error.start))})
+        service.refuse_evidence(
+            [json.loads(id.decode(errors="replace")) for id in dict.fromkeys(_TRIAL_ID.findall(error.start))]
+        )
         raise
     try:
         is_list = body.lstrip().startswith(b"[")

@@ -80,7 +80,7 @@ class Service:
         cases = {key: self.case(*key) for key in groups}
         plays = [((trial := self.trial(key[0])), trial.play(cases[key]), group) for key, group in groups.items()]
         if any(len(play.observations) + len(group) > limits.OBSERVATIONS_PER_CASE for _, play, group in plays):
-            self.refuse_evidence({trial_id for trial_id, _ in groups})
+            self.refuse_evidence([trial_id for trial_id, _ in groups])
             raise over_limit(
                 f"A trial takes {limits.OBSERVATIONS_PER_CASE} observations for a case. Use a new trial id."
             )
@@ -91,11 +91,13 @@ class Service:
             self.changed(trial.id)
             self.store.grow(trial, OBSERVATION_BYTES * len(group), monotonic())
 
-    def refuse_evidence(self, trial_ids: set[str]) -> None:
+    def refuse_evidence(self, trial_ids: list[str]) -> None:
         """What was refused might have shown a fault, so these trials can no longer pass."""
+        new = [id for id in trial_ids if id not in self.store.trials and len(id) <= limits.ID_LENGTH]
+        for id in new[:100]:  # More would let one bad body evict every trial.
+            self.trial(id)
         for trial in filter(None, map(self.store.trials.get, trial_ids)):
-            for play in trial.plays.values():
-                play.add_gap("Observations past a limit were refused.")
+            trial.add_gap("Observations past a limit were refused.")
             self.changed(trial.id)
 
     def query(self, trial: str | None = None, cases: Sequence[str] = (), suites: Sequence[str] = ()) -> Query:

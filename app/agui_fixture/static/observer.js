@@ -3,7 +3,6 @@
   if (globalThis.aguiFixture) return;
 
   const OUTCOMES = ["error", "completed", "stopped"];
-  const STATUSES = ["idle", "running", "awaiting_approval", ...OUTCOMES];
   const FIXTURE_URL = /^(.*?)(?:\/trials\/([^/]+))?\/agent-ui-debug-fixture\/([^/?#]+)/;
   const STILL_MS = 100;
   const DONE_MS = 10_000;
@@ -118,7 +117,7 @@
     const outbox = createOutbox(server);
     const page = Math.random().toString(36).slice(2);
     const attached = new WeakSet();
-    /** @type {Map<string, {target: Target, seq: number, probes?: string[], brief?: Promise<void>}>} */
+    /** @type {Map<string, {target: Target, seq: number, ran?: boolean, probes?: string[], brief?: Promise<void>}>} */
     const known = new Map();
     /** @type {ReturnType<typeof known.get>} */
     let current;
@@ -157,7 +156,7 @@
     }
 
     /** @param {string} runId @param {string} caseId */
-    function aim(runId, caseId) {
+    function aim(runId, caseId, byEvent = false) {
       const key = JSON.stringify([runId, caseId]);
       if (!known.has(key)) {
         const before = stored();
@@ -180,7 +179,8 @@
       if (current !== known.get(key)) {
         current = known.get(key);
         lastScreen = "";
-        held = shown ? [shown] : [];
+        // An outcome that showed before the run began belongs to an earlier trial.
+        if (!held.length && shown && !(byEvent && OUTCOMES.includes(shown.status))) held = [shown];
       }
     }
 
@@ -242,17 +242,14 @@
     /** @param {AguiFixture.TraceEvent} event @param {AguiFixture.Sensor} sensor */
     function relay({ runId, caseId, attempt, correlationId, kind, stale }, sensor) {
       if (!runId || !caseId || !kind) return;
-      const before = current;
-      aim(runId, caseId);
+      aim(runId, caseId, true);
       if (!current) return;
       const { target } = current;
-      // An outcome that was on screen before the first event belongs to an earlier trial.
-      if (current !== before) held = held.filter(({ status }) => !OUTCOMES.includes(status));
       release();
       if (kind === "request_received") {
         // A first attempt on a new page: the trial was started over.
-        if (attempt < target.attempt || (attempt === 1 && target.load && current.seq <= 1))
-          target.rendered = "";
+        if (attempt === 1 && !current.ran) target.rendered = "";
+        current.ran = true;
         gated = [];
       }
       if (kind === "request_received" || !target.attempt) Object.assign(target, { attempt, correlationId });
@@ -382,10 +379,11 @@
       }),
       ui: safely((/** @type {AguiFixture.UiState} */ { status, also, blind, retry, attempt, editable }) => {
         const ui = { status, also, blind, retry, attempt: attempt || undefined, editable };
-        if (!STATUSES.includes(status) || JSON.stringify(ui) === JSON.stringify(shown)) return;
+        // A misspelt status is sent too: the server names it, and the trial cannot pass.
+        if (typeof status !== "string" || JSON.stringify(ui) === JSON.stringify(shown)) return;
         const moved = status !== shown?.status || ui.attempt !== shown.attempt;
         shown = JSON.parse(JSON.stringify(ui));
-        if (current) held.push(/** @type {AguiFixture.UiState} */ (shown));
+        held = current || starting ? [...held, /** @type {AguiFixture.UiState} */ (shown)] : [];
         stirred();
         if (starting && !OUTCOMES.includes(status)) return;
         release();
