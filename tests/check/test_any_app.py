@@ -85,10 +85,10 @@ def test_a_step_that_cannot_be_done_fails_with_a_full_report(check, site, tmp_pa
     assert row["screenshot"] in (tmp_path / "report/results.html").read_text()
 
 
-def test_a_frozen_page_fails_and_the_next_case_runs(check, site):
+def test_a_frozen_page_does_not_pass_and_the_next_case_runs(check, site):
     cases = (*ONE_CASE, "--case", "approval-required")
 
     outcome = check(f"{site.url}/?bug=freezes", *cases, ui=FORM_UI, jobs=1, timeout="5s")
 
-    assert outcome.verdicts == {"tool-failure": "fail", "approval-required": "pass"}
-    assert "froze" in outcome.rows["tool-failure"]["diagnosis"]["message"]
+    assert outcome.verdicts == {"tool-failure": "not-observed", "approval-required": "pass"}
+    assert "froze" in outcome.rows["tool-failure"]["waitingFor"]

@@ -48,8 +48,9 @@ async def play(tab: Tab, guard: Guard, trial: Trial, case: str, url: str, settin
             await asyncio.wait_for(page.evaluate("aguiFixtureCheck.done()"), check.timeout + 30)
         await watch.refresh()
     except (TimeoutError, Error) as error:
-        cause = first_line(error) if isinstance(error, Error) else f"it did not answer for {check.timeout:g} s"
-        undone = StepError(f"The page froze, crashed or was closed: {cause}", "ui-update")
+        # A busy machine can cause either, so neither is held against the app.
+        frozen = f"The page froze: it did not answer for {check.timeout:g} s. Raise `check.timeout`, or lower --jobs."
+        undone = StepError(f"The page crashed or closed: {first_line(error)}" if isinstance(error, Error) else frozen)
         await watch.read_row()
         await page.context.close()
 

@@ -35,5 +35,7 @@ declare namespace Check {
     dropped: number;
     /** The status of the last answer that refused a run. */
     refused: number;
+    /** The latest run stopped to ask for approval. */
+    asking: boolean;
   }
 }

@@ -11,6 +11,13 @@ from agui_fixture.browser.options import Check, Ui
 from agui_fixture.errors import FixtureError
 
 COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# Chromium draws an address bar for every context, even headless, which takes a quarter of a short check's CPU.
+# This argument replaces Playwright's own list, so the later lines repeat what a check needs of that.
+_LEAN = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AvoidCorsURLLoaderRestartOnRedirect"
+)
 _MALFORMED = """(selectors) => Object.keys(selectors).filter((name) => {
   try { document.querySelector(selectors[name]); } catch { return true; }
 })"""
@@ -36,7 +43,7 @@ async def launch(playwright: Playwright, check: Check, headed: bool) -> Browser:
     path = find_browser(check.browser, playwright.chromium.executable_path)
     try:
         return await playwright.chromium.launch(
-            executable_path=path, headless=not headed, args=check.browser_args, handle_sigint=False
+            executable_path=path, headless=not headed, args=[_LEAN, *check.browser_args], handle_sigint=False
         )
     except Error as error:
         hint = " --headed needs a display." if headed else ""

@@ -41,7 +41,7 @@ function attachToPage(config) {
   if (config.driven && origin !== "null") cleanTab();
   if (window !== top) return;
 
-  const screen = createScreen(config);
+  const screen = createScreen(config, traffic);
   function report() {
     const state = screen.read();
     if (JSON.stringify(state) === lastState) return;

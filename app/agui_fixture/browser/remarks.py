@@ -16,6 +16,10 @@ def withhold(row: Row, verdict: Verdict, why: str) -> None:
     row["ui"]["verdict"] = verdict
 
 
+def _had_no_request(row: Row) -> bool:
+    return row["verdict"] == "not-run" and (row["waitingFor"] or "").startswith("No request")
+
+
 def note_step(row: Row, step: StepError) -> None:
     """A case whose step was not done never passes."""
     if diagnosis := row["diagnosis"]:
@@ -24,7 +28,8 @@ def note_step(row: Row, step: StepError) -> None:
         elif step.layer:
             diagnosis["message"] += f" {step}"
     elif row["verdict"] == "not-run":
-        row["waitingFor"] = str(step)
+        if _had_no_request(row):  # Otherwise the app lacks what the case needs, and the row says so.
+            row["waitingFor"] = str(step)
     elif step.layer:
         row.update({"verdict": "fail", "waitingFor": None, "diagnosis": {"layer": step.layer, "message": str(step)}})
     else:
@@ -36,7 +41,7 @@ def note_traffic(row: Row, look: Look, runs: Sequence[str], messages: Sequence[s
     if runs or look["dropped"]:
         how = f"{runs[0]} came from a worker, or by neither fetch nor XHR" if runs else "A run went over a WebSocket"
         withhold(row, "not-run", f"{how}, so it could not be sent to the fixture. It was stopped.")
-    elif acted and row["verdict"] == "not-run" and (row["waitingFor"] or "").startswith("No request"):
+    elif acted and _had_no_request(row):
         if messages:
             cause = f"It sent the message by {messages[0]}, which is not AG-UI. That request was stopped."
         elif look["refused"] == 404:

@@ -1,14 +1,19 @@
 // Reads the app's state from its DOM.
 
-/** @param {Check.Config} config */
+/** @param {Check.Config} config @param {Check.Traffic} traffic */
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
-function createScreen({ ui, profiles }) {
+function createScreen({ ui, profiles }, traffic) {
   /** When several show, the first is the status. @type {AguiFixture.Status[]} */
   const STATUSES = ["awaiting_approval", "running", "error", "stopped", "completed"];
   const TEXT_BOX = "textarea, input[type=text], input:not([type]), [contenteditable=true]";
 
   /** @type {Check.Profile | undefined} */
   let profile;
+  const clicked = new WeakSet();
+  function noteClick(/** @type {Event} */ event) {
+    for (const target of event.composedPath()) clicked.add(target);
+  }
+  addEventListener("click", noteClick, true);
 
   /** @param {Element} element */
   function isVisible(element) {
@@ -58,14 +63,18 @@ function createScreen({ ui, profiles }) {
   function control(name) {
     const found = name === "input" ? [textBox()] : all(selectors().actions[name]).filter(isVisible);
     const usable = found.filter((element) => element && isEnabled(element));
-    return name === "retry" ? usable.at(-1) : usable[0];
+    if (name === "retry") return usable.at(-1);
+    // One of several prompts may stay on screen after its answer.
+    return usable.find((element) => element && !clicked.has(element)) ?? usable[0];
   }
 
   /** @returns {AguiFixture.UiState} */
   function read() {
     const { after, status, cards, actions } = selectors();
+    // A stock card says "Stopped" of a call that waits for approval, a moment before the prompt shows.
+    const paused = !ui.status && traffic.asking;
     const [first = "idle", ...also] = STATUSES.filter(
-      (name) => shows(status[name]) || shows(cards[name], after),
+      (name) => shows(status[name]) || (!(paused && name === "stopped") && shows(cards[name], after)),
     );
     const blind = STATUSES.filter((name) => !status[name] && !cards[name]);
     const editable = Boolean(control("input"));

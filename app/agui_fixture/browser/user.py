@@ -19,7 +19,7 @@ _STOP_SECONDS = 1.0
 
 
 class StepError(Exception):
-    """A step could not be done. With a layer it is the app's fault; without one, a setting is missing."""
+    """A step could not be done. With a layer it is the app's fault; without one, it may not be."""
 
     def __init__(self, message: str, layer: Layer | None = None) -> None:
         super().__init__(message)
@@ -138,7 +138,7 @@ class User:
 
     async def _click(self, name: str) -> None:
         if name not in self._watch.look["actions"]:
-            raise StepError(f"The case needs the user to {name.replace('_', ' ')}. Set `ui.actions.{name}`.")
+            raise StepError(f"The case has a user step with no selector. Set `ui.actions.{name}`.")
         await self._use(name)
 
     async def _use(self, name: str, text: str | None = None) -> None:

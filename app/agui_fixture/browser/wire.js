@@ -8,8 +8,17 @@
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
 function redirectTraffic({ server, target, patterns }, observer, stirred) {
   /** @type {Check.Traffic} */
-  const traffic = { runs: 0, openRuns: 0, openOthers: 0, dropped: 0, refused: 0 };
+  const traffic = { runs: 0, openRuns: 0, openOthers: 0, dropped: 0, refused: 0, asking: false };
   const nativeFetch = globalThis.fetch.bind(globalThis);
+
+  // A checkpoint lasts until the next event. What the user does at a gate behind it must not count against it.
+  /** @type {Set<AguiFixture.Stream>} */
+  const playing = new Set();
+  function endCheckpoints() {
+    for (const stream of playing) stream.event({});
+  }
+  addEventListener("click", endCheckpoints, true);
+  addEventListener("input", endCheckpoints, true);
 
   /** @param {unknown} text */
   function parse(text) {
@@ -41,7 +50,7 @@ function redirectTraffic({ server, target, patterns }, observer, stirred) {
   function follow(isRun) {
     const stream = isRun ? observer.stream("wire") : undefined;
     const counter = isRun ? "openRuns" : "openOthers";
-    let [rest, ended] = ["", false];
+    let [rest, ended, asked] = ["", false, false];
     traffic.runs += Number(isRun);
     traffic[counter]++;
     stirred();
@@ -56,14 +65,23 @@ function redirectTraffic({ server, target, patterns }, observer, stirred) {
         rest = frames.pop() ?? "";
         for (const frame of frames) {
           const lines = frame.split(/\r?\n/).filter((line) => line.startsWith("data:"));
-          if (lines.length) stream.event(parse(lines.map((line) => line.slice(5)).join("\n")));
+          if (!lines.length) continue;
+          const event = parse(lines.map((line) => line.slice(5)).join("\n"));
+          asked ||= event?.metadata?.fixture?.kind === "approval_required";
+          traffic.asking ||= asked;
+          playing.add(stream);
+          stream.event(event);
         }
       },
       end() {
         if (ended) return;
         ended = true;
         traffic[counter]--;
-        stream?.end();
+        if (stream) {
+          traffic.asking = asked;
+          playing.delete(stream);
+          stream.end();
+        }
         stirred();
       },
     };
