@@ -29,10 +29,9 @@ from agui_fixture.settings import Settings
 @dataclass
 class Runner:
     url: str
-    client: Client
-    cases: Sequence[str]
+    connect: Callable[[], tuple[Client, Sequence[str]]]  # Gives the server and the cases, while the browser starts.
     settings: Settings
-    on_row: Callable[[Row], None]
+    on_row: Callable[[Row, int], None]  # Also takes the number of cases.
     headed: bool = False
     folder: Path | None = None  # For the screenshot of a set-up error.
     _rows: dict[str, Row] = field(default_factory=dict)
@@ -54,8 +53,12 @@ class Runner:
         loop, stop = asyncio.get_running_loop(), asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        connecting = loop.run_in_executor(None, self.connect)
         async with async_playwright() as playwright:
-            browser = await launch(playwright, self.settings.check, self.headed)
+            try:
+                browser = await launch(playwright, self.settings.check, self.headed)
+            finally:
+                self.client, self.cases = await connecting
             guard = Guard(self.client.url, url_pattern(self.settings.check.agent_urls))
             await guard.watch(browser)
             waiting = list(reversed(self.cases))
@@ -94,7 +97,7 @@ class Runner:
                 row = self._unfinished(case, str(error))
                 await tab.page.context.close()
             self._rows[case] = row
-            self.on_row(row)
+            self.on_row(row, len(self.cases))
             if self.headed and not waiting and row["verdict"] != "pass" and not tab.page.is_closed():
                 await tab.page.wait_for_event("close", timeout=0)
 

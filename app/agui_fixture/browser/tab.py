@@ -33,12 +33,11 @@ class Tab:
                 reduced_motion="reduce",
                 permissions=["local-network-access"],  # For an app on another host than the fixture.
             )
-        except (Error, OSError, ValueError) as error:
+        except (Error, OSError, ValueError):
             if not check.storage_state:
                 raise
             remedy = f"Save a login with: playwright codegen --save-storage={check.storage_state} URL"
-            cause = first_line(error) if isinstance(error, Error) else getattr(error, "strerror", "it is not JSON")
-            raise FixtureError(f"Cannot use the saved login {check.storage_state}: {cause}. {remedy}") from None
+            raise FixtureError(f"The saved login {check.storage_state} is missing or malformed. {remedy}") from None
         context.set_default_timeout(check.timeout * 1000)
         page = await context.new_page()
         return cls(page, await context.new_cdp_session(page), check)

@@ -5,7 +5,8 @@ import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 from base64 import b64decode
-from contextlib import nullcontext
+from contextlib import ExitStack
+from functools import partial
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
@@ -43,13 +44,11 @@ def run(args: Namespace) -> int:
     if not find_spec("playwright"):
         raise FixtureError(f"`check` needs Playwright. Run: {shlex.quote(sys.executable)} -m pip install playwright")
     from agui_fixture.browser.runner import Runner
-    from agui_fixture.catalogue import DEFAULT_SUITE
-    from agui_fixture.server.run import running
 
     settings, numbers = _settings(args), count(1)
     folder = _report_folder(args.report)
 
-    def show(row: "Row") -> None:
+    def show(row: "Row", total: int) -> None:
         nonlocal folder
         if row["verdict"] != "pass":
             row["rerun"] = _rerun(args, row["caseId"])
@@ -58,16 +57,23 @@ def run(args: Namespace) -> int:
             path = folder / f"{row['caseId']}.jpg"
             path.write_bytes(b64decode(row["screenshot"]))
             row["screenshotFile"] = str(path)
-        print(f"[{next(numbers)}/{len(cases)}] {wording.label(row):12} {row['caseId']}", file=sys.stderr, flush=True)
+        print(f"[{next(numbers)}/{total}] {wording.label(row):12} {row['caseId']}", file=sys.stderr, flush=True)
 
-    with nullcontext(args.server) if args.server else running(settings) as server:
-        client = Client(server, timeout=settings.check.timeout + 10)
-        suites = args.suite or ([] if args.case else [DEFAULT_SUITE])
-        # A trial that nobody played has one row for each case that is asked for.
-        asked = client.results(trial="check-selection", cases=args.case, suites=suites)
-        cases = [row["caseId"] for row in asked["results"]]
-        results = Runner(args.app, client, cases, settings, show, args.headed, folder).run()
+    with ExitStack() as stack:
+        connect = partial(_connect, args, settings, stack)
+        results = Runner(args.app, connect, settings, show, args.headed, folder).run()
     return publish(results, args)
+
+
+def _connect(args: Namespace, settings: "Settings", stack: ExitStack) -> tuple[Client, list[str]]:
+    from agui_fixture.catalogue import DEFAULT_SUITE
+    from agui_fixture.server.run import running
+
+    client = Client(args.server or stack.enter_context(running(settings)), timeout=settings.check.timeout + 10)
+    suites = args.suite or ([] if args.case else [DEFAULT_SUITE])
+    # A trial that nobody played has one row for each case that is asked for.
+    asked = client.results(trial="check-selection", cases=args.case, suites=suites)
+    return client, [row["caseId"] for row in asked["results"]]
 
 
 def _settings(args: Namespace) -> "Settings":
