@@ -1,8 +1,9 @@
 """From start to the first played turn, beside a bare FastAPI app, and the time of the quick commands."""
 
+import compileall
 import subprocess
 
-from tests.benchmarks.harness import BASE, COMMAND, bare, best, fixture, serving
+from tests.benchmarks.harness import BASE, COMMAND, HERE, bare, best, fixture, serving
 
 
 def started(command, first):
@@ -11,6 +12,7 @@ def started(command, first):
 
 
 def main():
+    compileall.compile_dir(HERE.parents[1] / "app", quiet=1)  # As pip does on a normal install.
     sides = [(fixture("--pace", 0), ("POST", f"{BASE}/tool-failure")), (bare("fastapi"), ("GET", "/health"))]
     ours, theirs = map(min, zip(*([started(*side) for side in sides] for _ in range(7)), strict=True))
     print(f"start to first turn: {ours:.3f} s, bare FastAPI {theirs:.3f}: {ours / theirs:.2f}x")

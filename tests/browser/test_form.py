@@ -50,9 +50,9 @@ class Form:
             self.page.reload()
         self.page.wait_for_selector(outcome)
 
-    def row(self):
-        query = {"trial": self.trial, "case": self.case}
-        (row,) = httpx.get(f"{self.server_url}/results", params=query).json()["results"]
+    def row(self, wait=0):
+        query = {"trial": self.trial, "case": self.case, "wait": wait}
+        (row,) = httpx.get(f"{self.server_url}/results", params=query, timeout=30).json()["results"]
         return row
 
     def finish(self):
@@ -130,7 +130,7 @@ def replaying_form(request, form):
 @each_case
 def test_reload_replays_the_thread(replaying_form, case):
     replaying_form.play()
-    replaying_form.page.wait_for_load_state("networkidle")
+    assert replaying_form.row(wait=20)["verdict"] == "pass"  # The last stream has ended.
     replaying_form.reload(OUTCOMES[case][-1])
 
     replaying_form.assert_passes()

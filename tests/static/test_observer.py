@@ -17,7 +17,7 @@ const failAttempt = (attempt) =>
 const agent = {
   subscribers: [],
   subscribe(subscriber) { this.subscribers.push(subscriber); return { unsubscribe() {} }; },
-  emit(event) { for (const each of this.subscribers) each.onEvent?.({ event, agent }); },
+  emit(event) { for (const each of this.subscribers) [each.onEvent({ event }), each.onRunFinalized({})]; },
 };
 </script>"""
 FAILURE = ["request_received", "tool_started", "tool_failed"]

@@ -30,7 +30,11 @@ async def play(tab: Tab, guard: Guard, trial: Trial, case: str, url: str, settin
     undone: StepError | None = None
 
     def is_decided() -> bool:
-        return watch.row["closed"] or (watch.row["verdict"] in ("fail", "not-run") and watch.at_rest)
+        return (
+            watch.row["closed"]
+            or watch.row["verdict"] == "fail"
+            or (watch.row["verdict"] == "not-run" and watch.at_rest)
+        )
 
     await tab.prepare(page_script(trial, case, settings, driven=True))
     try:
@@ -44,7 +48,11 @@ async def play(tab: Tab, guard: Guard, trial: Trial, case: str, url: str, settin
         except StepError as error:
             undone = error
         # Closing a case that lacks a setting would blame the app for the steps that nobody took.
-        if undone is None or undone.layer:
+        # An app that fails and loops never comes to rest, and `done` would only wait for it.
+        settles = watch.row["verdict"] != "fail" or await watch.until(
+            lambda: watch.at_rest, check.grace, streaming=True
+        )
+        if settles and (undone is None or undone.layer):
             await asyncio.wait_for(page.evaluate("aguiFixtureCheck.done()"), check.timeout + 30)
         await watch.refresh()
     except (TimeoutError, Error) as error:

@@ -13,7 +13,7 @@ from agui_fixture.yamlfile import Place, Problem
 
 CHECKPOINT_SECONDS = 2.0
 # A browser throws away bytes that the page has not read when the connection breaks.
-BEFORE_DROP_SECONDS = 0.2
+BEFORE_DROP_SECONDS = 0.5
 _ENDINGS = ("hang", "close", "drop", "cut")
 
 

@@ -10,9 +10,7 @@ from agui_fixture import limits
 
 class Model(BaseModel):
     # Validators are built on first use, which keeps start-up short.
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, defer_build=True, coerce_numbers_to_str=True, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, coerce_numbers_to_str=True)
 
 
 def short(key: str, full: Any, plain: Any = str) -> BeforeValidator:

@@ -11,10 +11,9 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Scope, Send
 
 from agui_fixture.errors import FixtureError
-from agui_fixture.server import agent, evidence_routes, pages, trial_routes
+from agui_fixture.server import agent
 from agui_fixture.server.asgi import JSON, Headers, error_body, invalid, respond
 from agui_fixture.server.guard import Guard, preflight_headers
-from agui_fixture.server.routing import json_response
 from agui_fixture.server.service import Service
 
 
@@ -26,6 +25,7 @@ class FixtureApp(FastAPI):
         self.state.service = service
         self._guard = Guard(service.settings.allow_origins, service.settings.allow_hosts)
         self._agent = agent.AgentEndpoint(service)
+        self._has_routes = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -40,11 +40,21 @@ class FixtureApp(FastAPI):
             elif path := agent.PATH.fullmatch(scope["path"].rstrip("/")):
                 await self._agent(path, headers, cors, scope, receive, send)
             else:
+                if not self._has_routes and scope["path"] != "/health":
+                    self._include_routes()
                 await super().__call__(scope, receive, _adding(cors, send) if cors else send)
         except FixtureError as error:
             await respond(send, error.status, [JSON, *cors], error_body(error))
         except ClientDisconnect:
             pass
+
+    def _include_routes(self) -> None:
+        """Building these takes a tenth of the start-up, so it waits until the first of them is called."""
+        from agui_fixture.server import evidence_routes, pages, trial_routes
+
+        for router in (evidence_routes.router, trial_routes.router, pages.router):
+            self.include_router(router)
+        self._has_routes = True
 
     def openapi(self) -> dict[str, Any]:
         from agui_fixture.server.openapi import completed
@@ -54,8 +64,6 @@ class FixtureApp(FastAPI):
 
 def create_app(service: Service) -> FastAPI:
     app = FixtureApp(service)
-    for router in (evidence_routes.router, trial_routes.router, pages.router):
-        app.include_router(router)
     app.add_api_route("/health", _health, response_model=None, summary="Readiness", tags=["verdicts"])
     app.add_api_route("/health", _health, methods=["HEAD"], include_in_schema=False)  # As `wait-on` asks.
     for error in (FixtureError, RequestValidationError, HTTPException, ClientDisconnect):
@@ -64,7 +72,7 @@ def create_app(service: Service) -> FastAPI:
 
 
 async def _health() -> Response:
-    return json_response({"status": "ok"})
+    return Response(b'{"status":"ok"}', media_type="application/json")
 
 
 async def _error_response(request: Request, error: Exception) -> Response:

@@ -18,8 +18,6 @@ from agui_fixture.server.service import Service, Waiter
 
 # Long enough for split bytes to leave in separate packets.
 BETWEEN_PIECES = Pause(0.002, fixed=True)
-# When a connection breaks, Chromium discards the bytes that the page has not read yet.
-BEFORE_DROP_SECONDS = 0.25
 _MULTI_BYTE_START = re.compile(rb"[\xc0-\xff]")
 
 
@@ -133,9 +131,6 @@ class _Stream:
                 await self._hold(item, waiter)
                 due = monotonic()
             elif type(item) is End:
-                due = monotonic() + BEFORE_DROP_SECONDS
-                while monotonic() < due and not service.closing:
-                    await waiter.sleep(due)
                 self.dropped = True
             if service.closing:
                 return
