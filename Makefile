@@ -18,10 +18,11 @@ run: .venv/.run ## Serve on 127.0.0.1:8420 (options: ARGS="--port 9000")
 test: setup ## Run the tests; those that need Node or Chromium skip without them
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
-lint: setup ## Run ruff, mypy, Biome and tsc
+lint: setup ## Run ruff, mypy, import-linter, Biome and tsc
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	cd $(WEB) && npm run lint
 
 bench: setup ## Compare with aimock (needs Node and wrk)

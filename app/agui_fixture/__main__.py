@@ -1,3 +1,3 @@
-from agui_fixture.cli import main
+from agui_fixture.cli.main import main
 
 raise SystemExit(main())

@@ -13,9 +13,8 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.report import render
 
 if TYPE_CHECKING:
-    from agui_fixture.core.document import Results
-    from agui_fixture.core.fork import Comparison
-    from agui_fixture.server.trial_routes import Brief, Cases
+    from agui_fixture.model.api import Brief, Cases, Comparison
+    from agui_fixture.model.results import Results
 
 DEFAULT_URL = "http://127.0.0.1:8420"
 
@@ -43,7 +42,12 @@ class Client:
         self.request("POST", "/observations", observations)
 
     def results(
-        self, *, trial: str | None = None, cases: Sequence[str] = (), suites: Sequence[str] = (), wait: float = 0
+        self,
+        *,
+        trial: str | Sequence[str] | None = None,
+        cases: Sequence[str] = (),
+        suites: Sequence[str] = (),
+        wait: float = 0,
     ) -> Results:
         query = {"trial": () if trial is None else trial, "case": cases, "suite": suites, "wait": wait}
         found = self.request("GET", f"/results?{urlencode(query, doseq=True, errors='replace')}", wait=wait)

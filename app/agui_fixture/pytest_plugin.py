@@ -10,9 +10,9 @@ import pytest
 if TYPE_CHECKING:
     from playwright.sync_api import Page
 
-    from agui_fixture.browser.attach import Attachment
+    from agui_fixture.cli.settings import Settings
     from agui_fixture.client import Client, Trial
-    from agui_fixture.settings import Settings
+    from agui_fixture.driver.attach import Attachment
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -22,8 +22,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def _settings(config: pytest.Config) -> Settings:
-    from agui_fixture.catalogue import SETTINGS_FILE
-    from agui_fixture.settings import load_settings
+    from agui_fixture.cases.catalogue import SETTINGS_FILE
+    from agui_fixture.cli.settings import load_settings
 
     path = config.rootpath / SETTINGS_FILE
     return load_settings(path if path.exists() else None)
@@ -56,8 +56,8 @@ def agui_trial(agui_server: Client, request: pytest.FixtureRequest) -> Trial:
 @pytest.fixture
 def agui_attach(agui_trial: Trial, pytestconfig: pytest.Config) -> Callable[..., Attachment]:
     """`agui_attach(page, case)` sends a Playwright page's agent traffic to the case, and watches it as `check` does."""
-    from agui_fixture.browser.attach import Attachment
-    from agui_fixture.browser.options import Ui
+    from agui_fixture.driver.attach import Attachment
+    from agui_fixture.driver.options import Ui
 
     def attach(page: Page, case: str, *, ui: dict[str, object] | None = None) -> Attachment:
         settings = _settings(pytestconfig)

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from agui_fixture.catalogue import Catalogue
+from agui_fixture.cases.catalogue import Catalogue
 from tests.check.support import COPILOTKIT_UI, FORM_UI, built_apps, check
 
 

@@ -4,7 +4,7 @@ import json
 
 import httpx
 
-from tests.commands.test_serve import serving
+from tests.cli.test_serve import serving
 
 SECRET = "s3cr3t-hunter2"
 # Puts the secret everywhere that the form itself does not.

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from agui_fixture.catalogue import DEFAULT_SUITE, Catalogue
-from agui_fixture.core.replay import is_valid
+from agui_fixture.cases.catalogue import DEFAULT_SUITE, Catalogue
+from agui_fixture.engine.replay import is_valid
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = DOCS / "catalogue.md"

@@ -7,11 +7,11 @@ from typing import get_args
 import jsonschema_rs
 import pytest
 
-from agui_fixture.catalogue import BUILT_IN, Catalogue, case_files
-from agui_fixture.cli import main
-from agui_fixture.language.case import Action, Case
-from agui_fixture.settings import Settings
-from agui_fixture.yamlfile import Document
+from agui_fixture.cases.case import Action, Case
+from agui_fixture.cases.catalogue import BUILT_IN, Catalogue, case_files
+from agui_fixture.cases.yamlfile import Document
+from agui_fixture.cli.main import main
+from agui_fixture.cli.settings import Settings
 from tests.catalogue import generate
 from tests.catalogue.generate import DOCS
 from tests.catalogue.test_reference import take

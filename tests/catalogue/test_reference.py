@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx
 import yaml
 
-from agui_fixture.catalogue import Catalogue
+from agui_fixture.cases.catalogue import Catalogue
 from agui_fixture.server.run import running
 from tests.frontends.support import HERE
 
@@ -50,6 +50,7 @@ def test_every_planted_bug_fails_in_the_right_layer(node):
         if row["verdict"] != "fail" or row["diagnosis"]["layer"] != PLANTED[case][bugs]
     }
     assert missed == {}
+    assert all(finding["at"]["type"] for row in rows.values() for finding in row["findings"])
 
 
 def test_every_case_has_a_planted_bug():

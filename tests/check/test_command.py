@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from agui_fixture.cli import main
+from agui_fixture.cli.main import main
 from agui_fixture.errors import FixtureError
 from tests.check import support
 
@@ -32,7 +32,7 @@ def test_a_url_without_a_scheme_is_refused(capsys):
 
 
 def test_a_missing_browser_gives_the_command(monkeypatch, tmp_path):
-    launch = pytest.importorskip("agui_fixture.browser.launch")
+    launch = pytest.importorskip("agui_fixture.driver.launch")
     monkeypatch.setenv("PATH", str(tmp_path))
     own = tmp_path / "playwrights-chromium"
 

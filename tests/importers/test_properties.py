@@ -6,12 +6,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from agui_fixture.cases.loader import load_case
+from agui_fixture.cases.yamlfile import Document
 from agui_fixture.importers.capture import CaptureError
 from agui_fixture.importers.casefile import render
 from agui_fixture.importers.sources import read_text
 from agui_fixture.importers.sse import Stream, read_stream
-from agui_fixture.language.loader import load_case
-from agui_fixture.yamlfile import Document
 from tests.importers.captures import ASK, CALL, ERROR, FINISH, FORMATS, RESULT, RUN, START, run_input, say, sse
 
 TRAPS = ["${runId}", "$${x}", "${", "$", "}", '"', "%b", "no", "~", "1e3", "<<", "*a", " #", ": ", "\n", "\\", "\x85"]

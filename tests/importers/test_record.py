@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 import pytest
 
-from agui_fixture.cli import main
-from agui_fixture.yamlfile import Document
+from agui_fixture.cases.yamlfile import Document
+from agui_fixture.cli.main import main
 from tests.importers.captures import FINISH, START, run_input, sse
 
 

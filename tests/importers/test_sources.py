@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from agui_fixture.cli import main
-from agui_fixture.yamlfile import Document
+from agui_fixture.cases.yamlfile import Document
+from agui_fixture.cli.main import main
 from tests.importers.captures import (
     ASK,
     CALL,

@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from agui_fixture.core.status import status_of
 from agui_fixture.errors import FixtureError
+from agui_fixture.model.status import status_of
 from agui_fixture.report import FORMATS, markdown, render, wording, write_reports
 from agui_fixture.text import printable
 from tests.report.support import HOSTILE

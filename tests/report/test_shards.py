@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from agui_fixture.cli import main
+from agui_fixture.cli.main import main
 from agui_fixture.errors import FixtureError
 from agui_fixture.report import FORMATS, render
 from agui_fixture.report.shards import merge, read

@@ -3,8 +3,8 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
+from agui_fixture.cli.settings import Settings
 from agui_fixture.server.run import running
-from agui_fixture.settings import Settings
 
 
 @pytest.fixture

@@ -16,11 +16,11 @@ import pytest
 
 from agui_fixture import limits
 from agui_fixture.client import Client
-from agui_fixture.core.journal import Run
+from agui_fixture.engine.journal import Run
 from agui_fixture.server.run import running
 from agui_fixture.server.service import Waiter
 from tests.benchmarks.harness import BASE, request
-from tests.commands.test_serve import serving
+from tests.cli.test_serve import serving
 from tests.reporting import CORRECT, DONE, TURNS, Frontend, ui
 
 HANGING = {"turns": [{"steps": ["hang"]}], "expect": {"requests": {"run": {"min": 1}}}}

@@ -2,9 +2,9 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from agui_fixture.cli.settings import Settings
 from agui_fixture.client import Client
 from agui_fixture.server.run import running
-from agui_fixture.settings import Settings
 from tests.frontends.support import TIMEOUT_MS
 from tests.report.support import CASE, DROPS_FAILURE, HOSTILE, play
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
-from agui_fixture.core.request import at
+from agui_fixture.protocol.request import at
 
 TERMINAL = ("RUN_FINISHED", "RUN_ERROR")
 _DELTAS = {

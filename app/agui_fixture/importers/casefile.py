@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from agui_fixture import limits
 from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Garbled, type_of
-from agui_fixture.importers.proposal import Proposal, Turn
+from agui_fixture.importers.proposal import Proposal, ProposedTurn
 from agui_fixture.importers.scrub import Scrubber, escaped
-from agui_fixture.language.protocol import schema_problem
+from agui_fixture.protocol import sse
+from agui_fixture.protocol.rules import schema_problem
 from agui_fixture.text import printable
 
 KEPT = "The agent's own output is kept. Read it before you commit the file, or replace it with --mask."
@@ -81,7 +82,7 @@ class _Steps:
         self.cost = 0  # As the compiler counts towards `limits.CASE_STEPS`, or a little more.
         self.notes: list[str] = []
 
-    def turn(self, exchange: Exchange, turn: Turn, scrubber: Scrubber) -> Iterator[str]:
+    def turn(self, exchange: Exchange, turn: ProposedTurn, scrubber: Scrubber) -> Iterator[str]:
         self.cost += 4
         if turn.when:
             yield f"    when: {_yaml(turn.when)}"
@@ -100,7 +101,7 @@ class _Steps:
         yield "    steps:" if steps else "    steps: []"
         yield from steps
 
-    def _steps(self, exchange: Exchange, turn: Turn, events: list[Any]) -> Iterator[str]:
+    def _steps(self, exchange: Exchange, turn: ProposedTurn, events: list[Any]) -> Iterator[str]:
         clock = exchange.began_ms
         for index, (frame, event) in enumerate(zip(exchange.frames, events, strict=True)):
             if frame.ms is not None:
@@ -149,7 +150,7 @@ def _plain_delta(event: dict[str, Any]) -> str | None:
 
 
 def _raw(data: str) -> str:
-    return "raw: " + _yaml("".join(f"data: {line}\n" for line in data.split("\n")) + "\n")
+    return "raw: " + _yaml(sse.frame(data))
 
 
 def _yaml(value: Any) -> str:

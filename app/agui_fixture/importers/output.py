@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from agui_fixture.cases.base import NAME
 from agui_fixture.errors import FixtureError
 from agui_fixture.importers.casefile import CaseText
-from agui_fixture.language.model import NAME
 from agui_fixture.text import printable
 
 _SUFFIXES = (".yaml", ".yml")

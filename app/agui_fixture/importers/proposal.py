@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from agui_fixture.core import request as requests
-from agui_fixture.core.request import RunInput, at
 from agui_fixture.importers.capture import TERMINAL, Exchange, items, json_or_text, type_of
-from agui_fixture.language.protocol import is_valid
+from agui_fixture.protocol import request as requests
+from agui_fixture.protocol.consent import answer_of
+from agui_fixture.protocol.request import RunInput, at
+from agui_fixture.protocol.rules import is_valid
 
 _SETTLED = ["completed", "idle", "error", "stopped"]
 _END = {"type": "RUN_ERROR", "message": "The stream ends here"}
@@ -14,16 +15,16 @@ _CONSENT = ("approved", "accepted", "confirmed")
 
 
 @dataclass
-class Turn:
+class ProposedTurn:
     when: dict[str, Any]
     marks: dict[int, str] = field(default_factory=dict)  # The trace kind that a frame carries.
 
 
 class Proposal:
     def __init__(self, exchanges: list[Exchange]) -> None:
-        self.turns: list[Turn] = []
+        self.turns: list[ProposedTurn] = []
         self.user: list[str] = []
-        self.attempts: list[list[Turn]] = []
+        self.attempts: list[list[ProposedTurn]] = []
         self.status: list[str] = []
         self.notes: list[str] = []
         self._calls: set[str] = set()  # This attempt's calls that have no result.
@@ -32,7 +33,7 @@ class Proposal:
         self._outcome = ""
         self._before: RunInput | None = None
         for exchange in exchanges:
-            self.turns.append(Turn({**self._request(exchange), **exchange.when}))
+            self.turns.append(ProposedTurn({**self._request(exchange), **exchange.when}))
             self.attempts[-1].append(self.turns[-1])
             self._stream(exchange, self.turns[-1])
 
@@ -40,7 +41,7 @@ class Proposal:
         body = _readable(exchange.request)
         kind, answer = self._kind(body, exchange) if self.turns else ("message", None)
         if answer:
-            self.user.append("approve" if answer == "approved" else "reject")
+            self.user.append("approve" if answer in ("approved", "unclear") else "reject")
         elif kind == "message":
             self.user += self._actions(body) if self.turns else ["send"]
             self.attempts.append([])
@@ -48,9 +49,10 @@ class Proposal:
         self._before = body
         if not self.turns:
             return {}
+        clear = answer not in (None, "unclear")
         return {
             "kind": kind,
-            **({"answer": "approved" if answer == "approved" else "rejected"} if body and answer else {}),
+            **({"answer": "approved" if answer == "approved" else "rejected"} if body and clear else {}),
         }
 
     def _kind(self, body: RunInput | None, exchange: Exchange) -> tuple[str, str | None]:
@@ -61,7 +63,7 @@ class Proposal:
             waiting = self._calls and "awaiting_approval" in self.status
             return exchange.when.get("kind", "tool-result" if waiting else "message"), None
         if requests.is_resume(body):
-            return "resume", requests.answer_of(body, None)
+            return "resume", answer_of(body, None)
         results = [
             item for item in requests.trailing_results(body) if str(item.get("toolCallId")) not in self._answered
         ]
@@ -70,7 +72,7 @@ class Proposal:
         self._calls -= {str(result.get("toolCallId")) for result in results}
         text = requests.text_of(results[0])
         asked = any(isinstance(at(json_or_text(text), key), bool) for key in _CONSENT)
-        return "tool-result", requests.answer_of(body, text) if asked else None
+        return "tool-result", answer_of(body, text) if asked else None
 
     def _actions(self, body: RunInput | None) -> list[str]:
         failed = self.status[:1] == ["error"]
@@ -82,7 +84,7 @@ class Proposal:
         same = old.get("id") == new.get("id") if not failed else old.get("content") == new.get("content")
         return ["retry" if same and (failed or old) else "send"]
 
-    def _stream(self, exchange: Exchange, turn: Turn) -> None:
+    def _stream(self, exchange: Exchange, turn: ProposedTurn) -> None:
         frames = exchange.frames
         # A plain delta is as legal as one just before it in the same part.
         indexes = [n for n, frame in enumerate(frames) if not (n and frame.part and frame.part == frames[n - 1].part)]

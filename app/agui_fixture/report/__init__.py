@@ -1,13 +1,16 @@
 """Every report is a function of the one results value."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, NamedTuple
 
 from agui_fixture.errors import FixtureError
 
 if TYPE_CHECKING:
-    from agui_fixture.core.document import Results
+    from agui_fixture.model.results import Results
 
 
 class Format(NamedTuple):
@@ -32,10 +35,23 @@ def render(results: "Results", format: str) -> str:
     return str(import_module(f"{__name__}.{format}").render(results))
 
 
-def write_reports(results: "Results", folder: Path) -> None:
-    try:
+def prepare_folder(folder: Path) -> None:
+    """Finds a folder that cannot be written before the tests, and leaves an earlier report in it as it is."""
+    with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+
+
+def write_reports(results: "Results", folder: Path) -> None:
+    prepare_folder(folder)
+    with _writing(folder):
         for name, format in FORMATS.items():
             (folder / format.filename).write_text(render(results, name), encoding="utf-8")
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise FixtureError(f"Cannot write reports to {folder}: {error.strerror}. Choose another folder.") from None

@@ -5,11 +5,11 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agui_fixture.core.status import standing
+from agui_fixture.model.status import standing
 from agui_fixture.report import wording
 
 if TYPE_CHECKING:
-    from agui_fixture.core.document import Results, Row
+    from agui_fixture.model.results import Results, Row
 
 THEME = Path(__file__).parents[1] / "static" / "shared" / "theme.css"
 PAGE = """\

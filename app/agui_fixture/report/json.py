@@ -4,7 +4,7 @@ import json
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from agui_fixture.core.document import Results
+    from agui_fixture.model.results import Results
 
 
 def render(results: "Results") -> str:

@@ -7,7 +7,7 @@ from agui_fixture.report import wording
 from agui_fixture.report.table import detail
 
 if TYPE_CHECKING:
-    from agui_fixture.core.document import Results
+    from agui_fixture.model.results import Results
 
 NAME = "agui-fixture"
 

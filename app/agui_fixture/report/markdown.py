@@ -8,7 +8,7 @@ from agui_fixture.report import wording
 from agui_fixture.report.table import detail
 
 if TYPE_CHECKING:
-    from agui_fixture.core.document import Results
+    from agui_fixture.model.results import Results
 
 # GitHub drops a job summary of more than 1 MiB. The worst rows come first.
 ROWS = 500

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from agui_fixture.core.document import FORMAT_VERSION, Results, Row
-from agui_fixture.core.status import status_of
 from agui_fixture.errors import FixtureError
+from agui_fixture.model.results import FORMAT_VERSION, Results, Row
+from agui_fixture.model.status import status_of
 
 _RESULTS = TypeAdapter(Results)
 _REMEDY = "Save it with `agui-fixture results --format json`, or take results.json from a --report folder."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from agui_fixture.report import wording
 
 if TYPE_CHECKING:
-    from agui_fixture.core.document import Results, Row
+    from agui_fixture.model.results import Results, Row
 
 
 def render(results: "Results") -> str:

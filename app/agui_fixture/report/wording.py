@@ -6,11 +6,11 @@ from collections import Counter
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from agui_fixture.core.status import WORST_FIRST, standing
+from agui_fixture.model.status import WORST_FIRST, standing
 from agui_fixture.text import printable
 
 if TYPE_CHECKING:
-    from agui_fixture.core.document import Results, Row, TraceEvent, UiState
+    from agui_fixture.model.results import Results, Row, TraceEvent, UiState
 
 COLUMNS = ("Verdict", "Case", "Trial", "Expected", "Observed", "Index", "UI", "Replay")
 LANES = ("#", "Expected", "Emitted", "Observed")

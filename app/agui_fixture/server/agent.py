@@ -1,24 +1,30 @@
-"""The agent endpoint. It is plain ASGI, because a FastAPI route would halve its speed."""
+"""The agent's routes: a run, and what CopilotKit asks of a runtime."""
 
 import re
-from collections.abc import Mapping
 from time import monotonic
 from typing import Any
 
+from fastapi import Response
+from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
+from starlette.routing import BaseRoute
 from starlette.types import Receive, Scope, Send
 
 from agui_fixture import limits
-from agui_fixture.catalogue import AUTO
-from agui_fixture.core import player, replay
-from agui_fixture.core.journal import Play
-from agui_fixture.core.request import RunInput, is_suggestion, text_of, user_messages
-from agui_fixture.server import copilotkit, stream
-from agui_fixture.server.asgi import JSON, SSE, Headers, invalid, read_body, respond
-from agui_fixture.server.service import RUN_BYTES, Service
+from agui_fixture.cases.catalogue import AUTO
+from agui_fixture.engine import intake, replay
+from agui_fixture.engine.journal import Play, Routed, Run, Stopped
+from agui_fixture.errors import FixtureError
+from agui_fixture.protocol import copilotkit
+from agui_fixture.protocol.request import RunInput, is_suggestion, text_of, user_messages
+from agui_fixture.server import stream
+from agui_fixture.server.asgi import JSON, SSE, BodyTooLargeError, Headers, ids_named, invalid, read_body, respond
+from agui_fixture.server.routing import ERRORS
+from agui_fixture.server.service import Service
 
 PREFIX = "/agent-ui-debug-fixture"
-PATH = re.compile(rf"(?:/trials/(.+?))?{PREFIX}/([^/]+)(/.*)?", re.DOTALL)
+# A run holds roughly this much memory, beside what it copies from its request.
+RUN_BYTES = 2500
 _WORD = re.compile(r"[\w.-]+")
 
 
@@ -33,114 +39,159 @@ class _Posted(RunInput, total=False):
 _parse = TypeAdapter(_Posted).validator.validate_json
 
 
-class AgentEndpoint:
-    def __init__(self, service: Service) -> None:
-        self.service = service
+class AgentRoute(APIRoute):
+    """Its function only describes it. FastAPI's handling of a request would halve the rate of short runs."""
 
-    async def __call__(
-        self,
-        path: re.Match[str],
-        headers: Mapping[bytes, bytes],
-        cors: Headers,
-        scope: Scope,
-        receive: Receive,
-        send: Send,
-    ) -> None:
-        service, method = self.service, scope["method"]
-        trial_id, case_id, below = path.groups()
-        route, agent, thread = copilotkit.rest_route(method, below) if below else ("run", None, None)
-        body: RunInput = {}
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await _answer(scope["app"].state.service, scope, receive, send)
+
+
+def play(case: str, body: RunInput | None = None) -> None:
+    """Plays the next turn. It also takes CopilotKit's single-route envelope, and its REST routes are below it."""
+
+
+def preview(case: str) -> None:
+    """Streams the case's main path, and records nothing."""
+
+
+def play_in_trial(trial: str, case: str, body: RunInput | None = None) -> None:
+    """Plays the next turn, in the trial that the path names."""
+
+
+def preview_in_trial(trial: str, case: str) -> None:
+    """Streams the case's main path with this trial's id, and records nothing."""
+
+
+def routes() -> list[BaseRoute]:
+    responses = {200: {"description": "AG-UI events.", "content": {"text/event-stream": {}}}, **ERRORS}
+    described: dict[str, Any] = {"tags": ["agent"], "response_class": Response, "responses": responses}
+    found: list[BaseRoute] = []
+    for base, post, get in (("", play, preview), ("/trials/{trial:text}", play_in_trial, preview_in_trial)):
+        path = f"{base}{PREFIX}/{{case}}"
+        found += [
+            AgentRoute(path, post, methods=["POST"], **described),
+            AgentRoute(path, get, **described),
+            AgentRoute(f"{path}/{{below:path}}", get, methods=["GET", "POST"], include_in_schema=False),
+        ]
+    return found
+
+
+async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) -> None:
+    method, path = scope["method"], scope["path_params"]
+    below = path.get("below", "").rstrip("/")
+    route, agent, thread = copilotkit.rest_route(method, f"/{below}") if below else ("run", None, None)
+    trial_id = path.get("trial") or _header(scope, b"x-fixture-trial") or thread
+    body: RunInput = {}
+    raw = b""
+    if route == "run" and method != "POST":
+        if method != "GET":
+            raise copilotkit.wrong_method("GET or POST")
+        route = "preview"
+    try:
         if method == "POST" and route != "threads":
             raw = await read_body(receive, limits.RUN_BODY_BYTES)
-            try:
-                posted: _Posted = _parse(raw if raw and not raw.isspace() else b"{}")
-            except ValidationError as error:
-                raise invalid(error, 400) from None
-            body = posted
+            body = posted = _read(raw)
             if "method" in posted and agent is None:
                 route, agent, thread = copilotkit.single_route(posted["method"], posted.get("params") or {})
                 body = posted.get("body") or RunInput()
-        elif route == "run":
-            if method != "GET":
-                raise copilotkit.wrong_method("GET or POST")
-            route = "preview"
-
-        if not trial_id:
-            trial_id = _text(headers.get(b"x-fixture-trial")) or thread or body.get("threadId")
+        trial_id, case_id = trial_id or thread or body.get("threadId"), path["case"]
         if case_id == AUTO:
-            case_id = _text(headers.get(b"x-fixture-case")) or self._named_case(trial_id, body)
+            case_id = _header(scope, b"x-fixture-case") or _named_case(service, trial_id, body)
         loaded = service.case(trial_id or "default", case_id) if case_id else None
         if agent is not None:
-            copilotkit.check_agent(agent, service.settings.agents)
-
+            copilotkit.check_agent(agent, service.options.agents)
         if route != "run" or loaded is None or is_suggestion(body):
-            status, own_headers, reply = self._other_route(route, trial_id, case_id, thread, body)
-            await respond(send, status, own_headers + cors, reply)
+            await respond(send, *_other_route(service, route, trial_id, case_id, thread, body))
             return
         trial = service.trial(trial_id or "default")
-        play = trial.play(loaded)
-        try:
-            run = player.begin(trial, play, loaded.script(service.pace > 0), body)
-        finally:
-            play.row = None
+        played = trial.play(loaded)
+        service.changed(trial.id)
+        run = intake.begin(played, loaded.script(service.pace > 0), body, service.options.yes_answers)
+    except FixtureError as error:
+        if route == "run" and error.status != 409:  # The journal has the reason for a 409 already.
+            named = ids_named("threadId", error.start if isinstance(error, BodyTooLargeError) else raw)
+            service.refuse([trial_id] if trial_id else named[:1] or ["default"], "A run", error)
+        raise
+    copied = 4 * len(raw) if len(run.values) > 5 else len(run.prompt)
+    service.store.grow(trial, RUN_BYTES + 100 * len(run.track.ops) + copied)
+    await stream.answer(service, played, run, scope, receive, send)
+
+
+def _read(raw: bytes) -> _Posted:
+    try:
+        posted: _Posted = _parse(raw if raw and not raw.isspace() else b"{}")
+    except ValidationError as error:
+        raise invalid(error, 400) from None
+    return posted
+
+
+def _header(scope: Scope, name: bytes) -> str | None:
+    for key, value in scope["headers"]:
+        if key == name:
+            return str(value.decode(errors="replace"))
+    return None
+
+
+def _plays(service: Service, trial_id: str | None) -> list[Play]:
+    trial = service.store.trials.get(trial_id or "default")
+    return list(trial.plays.values()) if trial else []
+
+
+def _named_case(service: Service, trial_id: str | None, body: RunInput) -> str | None:
+    """The case that the user named last, or else the one that this thread is in."""
+    trial = service.store.trials.get(trial_id or "default")
+    ids = {id.lower(): id for id in [*service.catalogue.ids, *(trial.cases if trial else ())]}
+    for message in user_messages(body):
+        for word in _WORD.findall(text_of(message)[:2000].lower()):
+            if id := ids.get(word.rstrip(".-")):
+                return id
+    for played in reversed(_plays(service, trial_id)):
+        if played.of(Run) and played.of(Run)[-1].thread == body.get("threadId"):
+            return played.loaded.id
+    return None
+
+
+def _other_route(
+    service: Service, route: str, trial_id: str | None, case_id: str | None, thread: str | None, body: RunInput
+) -> tuple[int, Headers, bytes]:
+    """Answers a request that is never an attempt."""
+    loaded = service.case(trial_id or "default", case_id) if case_id else None
+    if loaded:
+        case = loaded.case
+        scripted = next((http for name, http in case.routes.items() if name == route), None)
+        # Only a case that asks about a route records it, so that loading a page makes no trial.
+        if scripted or route in case.needs or (route == "connect" and (case.connect or route in case.expect.requests)):
+            trial = service.trial(trial_id or "default")
+            trial.play(loaded).add(Routed(route, monotonic()))
+            service.store.grow(trial, 100)
             service.changed(trial.id)
-        held = RUN_BYTES + 8 * len(run.track.ops) + len(run.prompt) + sum(map(len, run.values.values()))
-        service.store.grow(trial, held, trial.used_at)
-        await stream.answer(service, trial, play, run, cors, scope, receive, send)
-
-    def _named_case(self, trial_id: str | None, body: RunInput) -> str | None:
-        """The case that the user named last, or else the one that this thread is in."""
-        trial = self.service.store.trials.get(trial_id or "default")
-        own = trial.setup.cases if trial and trial.setup else {}
-        ids = {id.lower(): id for id in [*self.service.catalogue.ids, *own]}
-        for message in user_messages(body):
-            for word in _WORD.findall(text_of(message)[:2000].lower()):
-                if id := ids.get(word.rstrip(".-")):
-                    return id
-        plays = [play for play in self._plays(trial_id) if play.runs and play.runs[-1].thread == body.get("threadId")]
-        return plays[-1].loaded.id if plays else None
-
-    def _plays(self, trial_id: str | None) -> list[Play]:
-        trial = self.service.store.trials.get(trial_id or "default")
-        return list(trial.plays.values()) if trial else []
-
-    def _other_route(
-        self, route: str, trial_id: str | None, case_id: str | None, thread: str | None, body: RunInput
-    ) -> tuple[int, Headers, bytes]:
-        """Answers a request that is never an attempt."""
-        service = self.service
-        loaded = service.case(trial_id or "default", case_id) if case_id else None
-        if loaded:
-            case = loaded.case
-            scripted = next((http for name, http in case.routes.items() if name == route), None)
-            # Only a case that asks about a route records it, so that loading a page makes no trial.
-            asked = route in case.needs or (route == "connect" and (case.connect or route in case.expect.requests))
-            if scripted or asked:
-                trial = service.trial(trial_id or "default")
-                trial.play(loaded).count_route(route)
-                trial.play(loaded).touch(monotonic())
-                service.changed(trial.id)
-            if scripted:
-                return stream.scripted_reply(scripted)
-        match route:
-            case "info":
-                return 200, [JSON], copilotkit.info(service.settings.agents)
-            case "threads":
-                return 200, [JSON], copilotkit.NO_THREADS
-            case "stop":
-                reply = copilotkit.stop(self._plays(trial_id), thread, body.get("runId"))
-                service.changed(trial_id or "default")
-                return 200, [JSON], reply
-            case "connect":
-                plays = [play for play in self._plays(trial_id) if play.runs or play.loaded is loaded]
-                return 200, SSE, b"".join(replay.history(play, body) for play in plays)
-            case "preview" if loaded:
-                return 200, SSE, replay.preview(loaded, trial_id or "preview")
-        if route == "suggest" or is_suggestion(body):
-            return 200, SSE, copilotkit.plain_run(body)
-        cases = "\n".join(f"- `{id}`: {service.catalogue.get(id).case.description}" for id in service.catalogue.ids)
-        return 200, SSE, copilotkit.plain_run(body, f"Send the name of a case to play it.\n\n{cases}")
+        if scripted:
+            return stream.scripted_reply(scripted)
+    match route:
+        case "info":
+            return 200, [JSON], copilotkit.info(service.options.agents)
+        case "threads":
+            return 200, [JSON], copilotkit.NO_THREADS
+        case "stop":
+            return 200, [JSON], copilotkit.stop_reply(_stop(service, trial_id, thread, body.get("runId")))
+        case "connect":
+            plays = [played for played in _plays(service, trial_id) if played.of(Run) or played.loaded is loaded]
+            return 200, SSE, b"".join(replay.history(played, body) for played in plays)
+        case "preview" if loaded:
+            return 200, SSE, replay.preview(loaded, trial_id or "preview")
+    if route == "suggest" or is_suggestion(body):
+        return 200, SSE, copilotkit.plain_run(body)
+    cases = "\n".join(f"- `{id}`: {service.catalogue.get(id).case.description}" for id in service.catalogue.ids)
+    return 200, SSE, copilotkit.plain_run(body, f"Send the name of a case to play it.\n\n{cases}")
 
 
-def _text(header: bytes | None) -> str | None:
-    return header.decode(errors="replace") if header else None
+def _stop(service: Service, trial_id: str | None, thread: str | None, run_id: str | None) -> bool:
+    """The client keeps reading after Stop, so the server has to end the stream."""
+    stopped = False
+    for played in _plays(service, trial_id):
+        for run in played.open_runs():
+            if run.thread == thread and run_id in (None, run.id) and not played.is_stopped(run):
+                played.add(Stopped(run.turn))
+                service.changed(played.trial_id)
+                stopped = True
+    return stopped

@@ -1,5 +1,7 @@
 """Small ASGI helpers for the routes that do without FastAPI's request objects."""
 
+import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -45,15 +47,22 @@ async def respond(send: Send, status: int, headers: Headers, body: bytes) -> Non
     await send({"type": "http.response.body", "body": body})
 
 
+def ids_named(key: str, body: bytes) -> list[str]:
+    """The values of this key in a body that may not be JSON."""
+    pattern = rb'"%b"\s*:\s*("(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4}){1,400}")' % key.encode()
+    return [json.loads(id.decode(errors="replace")) for id in dict.fromkeys(re.findall(pattern, body))]
+
+
 def error_body(error: FixtureError) -> bytes:
     return to_json({"error": error.title, "message": str(error).encode(errors="backslashreplace").decode()})
+
+
+def _place(location: tuple[str | int, ...]) -> str:
+    return ".".join(map(str, location)).removeprefix("body.") or "body"
 
 
 def invalid(errors: ValidationError | Iterable[Any], status: int = 422) -> FixtureError:
     """Names the fields that are wrong, and never their values."""
     details = errors.errors(include_input=False) if isinstance(errors, ValidationError) else list(errors)
-    lines = [
-        f"{'.'.join(map(str, detail['loc'])) or 'body'}: {detail['msg'].removeprefix('Value error, ')}"
-        for detail in details[:5]
-    ]
+    lines = [f"{_place(detail['loc'])}: {detail['msg'].removeprefix('Value error, ')}" for detail in details[:5]]
     return FixtureError("; ".join(lines), status=status, title="Invalid request")

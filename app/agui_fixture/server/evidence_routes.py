@@ -1,115 +1,137 @@
 """Observations in, verdicts out."""
 
 import asyncio
-import json
-import re
-from functools import cache
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Request, Response
-from pydantic import FailFast, TypeAdapter, ValidationError
-from typing_extensions import TypedDict
+from fastapi import APIRouter, Body, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import FailFast
+from pydantic_core import to_json
 
 from agui_fixture import limits
-from agui_fixture.core.document import Results, Row
-from agui_fixture.core.observation import Observation
+from agui_fixture.cases.base import several
 from agui_fixture.errors import FixtureError
-from agui_fixture.server.asgi import BodyTooLargeError, invalid, read_body
-from agui_fixture.server.routing import Served, documented, json_response
+from agui_fixture.model.api import Accepted, Forgotten
+from agui_fixture.model.observation import Observation
+from agui_fixture.model.results import Results, Row
+from agui_fixture.report import FORMATS, render
+from agui_fixture.server import results as gathering
+from agui_fixture.server.asgi import BodyTooLargeError, ids_named, invalid
+from agui_fixture.server.routing import ERRORS, ControlRoute, Handler, Served
 
-router = APIRouter(tags=["verdicts"])
-
-_TRIAL_ID = re.compile(rb'"runId"\s*:\s*("(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4}){1,400}")')
-_OBSERVATION = {"$ref": "#/components/schemas/Observation"}
-_BODY = {"application/json": {"schema": {"anyOf": [_OBSERVATION, {"type": "array", "items": _OBSERVATION}]}}}
-
-
-class Accepted(TypedDict):
-    accepted: int
-
-
-class Forgotten(TypedDict):
-    forgotten: int
+router = APIRouter(tags=["verdicts"], route_class=ControlRoute, responses=ERRORS)
+Repeated = Annotated[list[str], Query(default_factory=list)]
+_REPORT = {"model": Results, "content": {format.media_type: {} for format in FORMATS.values()}}
 
 
-@cache
-def _list_parser() -> TypeAdapter[list[Observation]]:
-    return TypeAdapter(Annotated[list[Observation], FailFast()])
+class _EvidenceRoute(ControlRoute):
+    """Tells the service which trials a refused body names."""
+
+    def get_route_handler(self) -> Handler:
+        handler = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            try:
+                return await handler(request)
+            except BodyTooLargeError as error:
+                raise _refused(request, error.start, error) from None
+
+        return handle
+
+    async def answer(self, handler: Handler, request: Request, content: bytes) -> Response:
+        try:
+            return await super().answer(handler, request, content)
+        except RequestValidationError as error:
+            raise _refused(request, content, invalid(error.errors())) from None
+        except FixtureError as error:
+            raise _refused(request, content, error) from None
 
 
-@router.post(
-    "/observations",
-    responses=documented(Accepted),
-    openapi_extra={"requestBody": {"required": True, "content": _BODY}},
-)
-async def observe(request: Request, service: Served) -> Response:
+def _refused(request: Request, content: bytes, error: FixtureError) -> FixtureError:
+    request.app.state.service.refuse(ids_named("runId", content), "A batch of observations", error)
+    return error
+
+
+async def observe(
+    observations: Annotated[list[Observation], FailFast(), several(Observation), Body()], service: Served
+) -> Accepted:
     """Takes one observation or a list, whole or not at all. Any content type is read as JSON."""
-    try:
-        body = await read_body(request.receive, limits.CONTROL_BODY_BYTES)
-    except BodyTooLargeError as error:
-        service.refuse_evidence(
-            [json.loads(id.decode(errors="replace")) for id in dict.fromkeys(_TRIAL_ID.findall(error.start))]
-        )
-        raise
-    try:
-        is_list = body.lstrip().startswith(b"[")
-        observations = _list_parser().validate_json(body) if is_list else [Observation.model_validate_json(body)]
-    except ValidationError as error:
-        raise invalid(error) from None
     service.observe(observations)
-    return json_response({"accepted": len(observations)})
+    return {"accepted": len(observations)}
 
 
-@router.get("/results", responses={**documented(Results), 409: {"model": Results, "description": "`strict`: no pass."}})
+router.add_api_route("/observations", observe, methods=["POST"], route_class_override=_EvidenceRoute)
+
+
+@router.get("/results/", include_in_schema=False)
+@router.get("/results", responses={200: _REPORT, 409: {**_REPORT, "description": "`strict`: no pass."}})
 async def results(
     request: Request,
     service: Served,
-    trial: str | None = None,
-    case: Annotated[list[str], Query()] = [],  # noqa: B006
-    suite: Annotated[list[str], Query()] = [],  # noqa: B006
+    trial: Repeated,
+    case: Repeated,
+    suite: Repeated,
     wait: Annotated[float, Query(ge=0, le=limits.WAIT_SECONDS, description="Seconds to wait for a verdict.")] = 0,
     strict: Annotated[bool, Query(description="Answer 409 unless the status is `pass`.")] = False,
     format: Literal["json", "table", "junit", "markdown", "html"] = "json",
     brief: Annotated[bool, Query(description="Leave the lists of events and UI states empty.")] = False,
 ) -> Response:
     """The verdicts."""
-    _refuse_unknown(request, "trial", "case", "suite", "wait", "strict", "format", "brief")
-    query = service.query(trial, case, suite)
-    if wait:
-        waiting = asyncio.ensure_future(service.settled_results(query, wait))
-        leaving = asyncio.ensure_future(_disconnect(request))
-        try:
-            await asyncio.wait([waiting, leaving], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            waiting.cancel()
-            leaving.cancel()
-    found = service.results(query)
+    _check_parameters(request, ("trial", "case", "suite"), ("wait", "strict", "format", "brief"))
+    waiting = asyncio.ensure_future(gathering.settled(service, gathering.Query(trial, case, suite), wait))
+    leaving = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([waiting, leaving], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        leaving.cancel()
+        left = waiting.cancel()
+    if left:
+        return Response(status_code=400)
+    found = waiting.result()
     if brief:
         found["results"] = [_brief(row) for row in found["results"]]
-    status = 409 if strict and found["status"] != "pass" else 200
-    if format == "json":
-        return json_response(found, status)
-    from agui_fixture.report import FORMATS, render
-
-    return Response(render(found, format), status, media_type=FORMATS[format].media_type)
-
-
-@router.delete("/results", responses=documented(Forgotten))
-async def forget(request: Request, service: Served, trial: str | None = None) -> Response:
-    """Forgets one trial, or all of them."""
-    _refuse_unknown(request, "trial")
-    return json_response({"forgotten": service.store.forget(trial)})
+    # Thousands of rows take long to write, and streams go on meanwhile.
+    content = (
+        await asyncio.to_thread(_written, found, format) if len(found["results"]) > 100 else _written(found, format)
+    )
+    return Response(
+        content, 409 if strict and found["status"] != "pass" else 200, media_type=FORMATS[format].media_type
+    )
 
 
-def _refuse_unknown(request: Request, *known: str) -> None:
+@router.delete("/results/", include_in_schema=False)
+@router.delete("/results")
+async def forget(request: Request, service: Served, trial: Repeated) -> Forgotten:
+    """Forgets these trials, or all of them."""
+    _check_parameters(request, ("trial",))
+    return {"forgotten": sum(map(service.store.forget, trial)) if trial else service.store.forget()}
+
+
+@router.api_route("/health", methods=["HEAD"], include_in_schema=False)  # `wait-on` asks with HEAD.
+@router.get("/health")
+async def health() -> dict[str, str]:
+    """Readiness."""
+    return {"status": "ok"}
+
+
+def _check_parameters(request: Request, lists: tuple[str, ...], singles: tuple[str, ...] = ()) -> None:
     """A misspelt `strict` would let CI pass, and a misspelt `trial` would forget every trial."""
-    for name in request.query_params.keys() - known:
-        raise FixtureError(f"There is no parameter {name!r:.60}. There are: {', '.join(known)}.")
+    given = request.query_params
+    for name in given.keys() - {*lists, *singles}:
+        raise FixtureError(f"There is no parameter {name!r:.60}. There are: {', '.join([*lists, *singles])}.")
+    for name in given:
+        if name in singles and len(given.getlist(name)) > 1:
+            raise FixtureError(f"The parameter `{name}` is given twice. Give it once.")
+        if "" in given.getlist(name):
+            raise FixtureError(f"The parameter `{name}` is empty. Give it a value, or leave it out.")
 
 
-async def _disconnect(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
+def _written(found: Results, format: str) -> bytes:
+    if format != "json":
+        return render(found, format).encode()
+    # One call for all rows would hold the interpreter's lock throughout.
+    rows = b",".join(map(to_json, found["results"]))
+    return to_json({**found, "results": []}).replace(b'"results":[]', b'"results":[%b]' % rows, 1)
 
 
 def _brief(row: Row) -> Row:

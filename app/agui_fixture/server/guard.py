@@ -1,19 +1,42 @@
 """Keeps other websites away from the server, and gives allowed ones their CORS headers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Iterable, Mapping
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
 from agui_fixture.errors import FixtureError
-from agui_fixture.server.asgi import Headers
+from agui_fixture.server.asgi import JSON, Headers, error_body, respond
 
 
-class Guard:
-    def __init__(self, origins: Iterable[str] = (), hosts: Iterable[str] = ()) -> None:
+class OriginGuard:
+    """Middleware. It also answers for a FixtureError, so that a page can read the message."""
+
+    def __init__(self, app: ASGIApp, origins: Iterable[str] = (), hosts: Iterable[str] = ()) -> None:
+        self._app = app
         self._origins = {origin.lower().rstrip("/") for origin in origins}
         self._hosts = {host if host == "*" else _hostname(host) for host in hosts}
-        self.admit = lru_cache(maxsize=256)(self._admit)
+        self._admitted = lru_cache(maxsize=256)(self._admit)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        headers = dict(scope["headers"])
+        try:
+            if cors := self._admitted(headers.get(b"host"), headers.get(b"origin")):
+                send = _adding(cors, send)
+            if scope["method"] == "OPTIONS":
+                await respond(send, 200, _preflight_headers(headers), b"")
+            else:
+                await self._app(scope, receive, send)
+        except FixtureError as error:
+            await respond(send, error.status, [JSON], error_body(error))
+        except ClientDisconnect:
+            pass
 
     def _admit(self, host_header: bytes | None, origin_header: bytes | None) -> Headers:
         """The CORS headers of the reply. Raises a 403 for a stranger."""
@@ -36,7 +59,16 @@ class Guard:
         ]
 
 
-def preflight_headers(request: Mapping[bytes, bytes]) -> Headers:
+def _adding(headers: Headers, send: Send) -> Send:
+    def send_with_headers(message: Message) -> Awaitable[None]:
+        if message["type"] == "http.response.start":
+            message = {**message, "headers": [*message["headers"], *headers]}
+        return send(message)
+
+    return send_with_headers
+
+
+def _preflight_headers(request: Mapping[bytes, bytes]) -> Headers:
     return [
         (b"access-control-allow-methods", b"GET, POST, PUT, DELETE"),
         (b"access-control-allow-headers", request.get(b"access-control-request-headers", b"content-type")),

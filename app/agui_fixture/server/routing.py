@@ -1,30 +1,63 @@
 """What the FastAPI routes have in common."""
 
+from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
-from pydantic_core import to_json
+from fastapi.routing import APIRoute
+from pydantic_core import from_json, to_json
 from starlette.convertors import PathConvertor, register_url_convertor
-from typing_extensions import TypedDict
+from starlette.datastructures import MutableHeaders
 
+from agui_fixture import limits
+from agui_fixture.errors import FixtureError
+from agui_fixture.model.api import Error
+from agui_fixture.server.asgi import read_body
 from agui_fixture.server.service import Service
+
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
+ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Error, "description": "The message says what to do."}}
 
 
 class _AnyText(PathConvertor):
     """A trial id may hold any character, slashes and line breaks too."""
 
-    regex = r"[\s\S]+"
+    regex = r"[\s\S]+?"
 
 
 register_url_convertor("text", _AnyText())
 
 
-class Error(TypedDict):
-    error: str
-    message: str
+class _ReadRequest(Request):
+    """A request whose body was read within the limit."""
+
+    def __init__(self, request: Request, content: bytes) -> None:
+        super().__init__(request.scope, request.receive)
+        self._content = content
+
+    async def body(self) -> bytes:
+        return self._content
 
 
-ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Error, "description": "The message says what to do."}}
+class ControlRoute(APIRoute):
+    """Reads a body as JSON whatever its content type says, so that `curl -d` works."""
+
+    def get_route_handler(self) -> Handler:
+        handler = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            return await self.answer(handler, request, await read_body(request.receive, limits.CONTROL_BODY_BYTES))
+
+        return handle
+
+    async def answer(self, handler: Handler, request: Request, content: bytes) -> Response:
+        if self.body_field:
+            MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+            try:
+                from_json(content, allow_inf_nan=False)  # Unlike FastAPI's parser, this one bounds the nesting.
+            except ValueError as error:
+                raise FixtureError(f"body: Invalid JSON: {error}", title="Invalid request") from None
+        return await handler(_ReadRequest(request, content))
 
 
 async def _service(request: Request) -> Service:
@@ -37,8 +70,3 @@ Served = Annotated[Service, Depends(_service)]
 
 def json_response(value: object, status: int = 200) -> Response:
     return Response(to_json(value), status, media_type="application/json")
-
-
-def documented(model: object, status: int = 200) -> dict[int | str, dict[str, Any]]:
-    """Describes a reply in OpenAPI without validating each one, which is slow for thousands of rows."""
-    return {status: {"model": model}, **ERRORS}

@@ -12,8 +12,8 @@ from starlette.types import ASGIApp
 
 from agui_fixture.errors import FixtureError
 from agui_fixture.server.app import create_app
+from agui_fixture.server.options import ServerOptions
 from agui_fixture.server.service import Service
-from agui_fixture.settings import Settings
 
 # After this long, a connection whose client does not read is cut.
 SHUTDOWN_SECONDS = 0.5
@@ -72,11 +72,17 @@ class Server(uvicorn.Server):
 
 
 @contextmanager
-def running(settings: Settings | None = None, *, pace: float = 1.0) -> Iterator[str]:
+def running(options: ServerOptions | None = None, *, pace: float = 1.0) -> Iterator[str]:
     """A server in a thread, on a free loopback port. Gives its URL."""
-    service = Service(settings or Settings(), pace=pace)
+    service = Service(options or ServerOptions(), pace=pace)
+    with in_thread(create_app(service), service.close) as url:
+        yield url
+
+
+@contextmanager
+def in_thread(app: ASGIApp, on_close: Callable[[], None] = lambda: None) -> Iterator[str]:
     with listen("127.0.0.1", 0) as listener:
-        server, url = Server(create_app(service), service.close), url_of(listener)
+        server, url = Server(app, on_close), url_of(listener)
         thread = threading.Thread(target=server.run, args=([listener],), name="agui-fixture", daemon=True)
         thread.start()
         try:

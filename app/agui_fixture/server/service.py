@@ -1,73 +1,76 @@
 """What one server holds, and the changes that its routes make to it."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
 
 from agui_fixture import limits
-from agui_fixture.catalogue import DEFAULT_SUITE, Catalogue
-from agui_fixture.core.document import Results
-from agui_fixture.core.journal import Trial
-from agui_fixture.core.observation import Observation
-from agui_fixture.core.results import Query, gather, is_settled
-from agui_fixture.core.store import Store
+from agui_fixture.cases.catalogue import Catalogue
+from agui_fixture.cases.loader import LoadedCase
+from agui_fixture.engine.journal import Configured, Gap, Observed
 from agui_fixture.errors import FixtureError, over_limit
-from agui_fixture.language.loader import LoadedCase
-from agui_fixture.settings import Settings
+from agui_fixture.model.findings import gap
+from agui_fixture.model.observation import Observation
+from agui_fixture.server.options import ServerOptions
+from agui_fixture.server.store import Store, StoredTrial
 
-# Roughly what these hold in memory.
-RUN_BYTES = 2000
+# An observation holds roughly this much memory.
 OBSERVATION_BYTES = 1500
-# An unfiltered poll reads every trial, so it looks again no more often than this.
-POLL_SECONDS = 0.05
 
 
 class Waiter:
     """Sleeps until a time, or until its trial changes."""
 
-    __slots__ = ("_future", "_loop")
+    __slots__ = ("_future", "_loop", "_woken")
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._future: asyncio.Future[None] | None = None
+        self._woken = False  # A change that comes between two sleeps ends the next one.
 
     def wake(self) -> None:
+        self._woken = True
         if self._future and not self._future.done():
             self._future.set_result(None)
 
     async def sleep(self, until: float) -> None:
-        self._future = self._loop.create_future()
-        timer = self._loop.call_later(max(until - monotonic(), 0.001), self.wake)
-        try:
-            await self._future
-        finally:
-            timer.cancel()
+        if not self._woken:
+            self._future = self._loop.create_future()
+            timer = self._loop.call_later(max(until - monotonic(), 0.001), self.wake)
+            try:
+                await self._future
+            finally:
+                timer.cancel()
+        self._woken = False
 
 
 class Service:
     def __init__(
-        self, settings: Settings, *, pace: float = 1.0, cases: Sequence[str] = (), suites: Sequence[str] = ()
+        self, options: ServerOptions, *, pace: float = 1.0, cases: Sequence[str] = (), suites: Sequence[str] = ()
     ) -> None:
-        self.settings = settings
+        self.options = options
         self.pace = pace
-        self.catalogue = Catalogue(settings.cases, settings.overrides)
-        self.store = Store(settings.max_trials, settings.retention, settings.known_failures)
+        self.catalogue = Catalogue(options.cases, options.overrides)
+        self.store = Store(options.max_trials, options.retention, options.known_failures)
         self.closing = False
-        self._asked = self.catalogue.select(cases, suites)
+        self.catalogue.select(cases, suites)  # A misspelt name is refused at the start.
+        self.required = (cases, suites)
         self._waiters: dict[str | None, set[Waiter]] = {}
 
-    def case(self, trial_id: str | None, case_id: str) -> LoadedCase:
+    def case(self, trial_id: str, case_id: str) -> LoadedCase:
         """The case as this trial has it. A trial keeps the version that it began with."""
-        trial = self.store.trials.get(trial_id) if trial_id else None
-        if trial and (play := trial.plays.get(case_id)):
+        trial = self.store.trials.get(trial_id)
+        if trial is None:
+            return self.catalogue.get(case_id)
+        if play := trial.plays.get(case_id):
             return play.loaded
-        if trial and trial.setup:
-            loaded = trial.setup.cases.get(case_id) or self.catalogue.get(case_id)
-            return loaded.overridden(trial.setup.overrides)
-        return self.catalogue.get(case_id)
+        loaded = trial.cases.get(case_id) or self.catalogue.get(case_id)
+        for configured in trial.setup.of(Configured)[-1:]:
+            loaded = loaded.overridden(configured.overrides)
+        return loaded
 
-    def trial(self, id: str) -> Trial:
+    def trial(self, id: str) -> StoredTrial:
         if len(id) > limits.ID_LENGTH:
             raise FixtureError(f"A trial id has {limits.ID_LENGTH} characters at most.", status=400)
         return self.store.use(id, monotonic())
@@ -79,48 +82,25 @@ class Service:
             groups.setdefault((observation.runId, observation.caseId), []).append(observation)
         cases = {key: self.case(*key) for key in groups}
         plays = [((trial := self.trial(key[0])), trial.play(cases[key]), group) for key, group in groups.items()]
-        if any(len(play.observations) + len(group) > limits.OBSERVATIONS_PER_CASE for _, play, group in plays):
-            self.refuse_evidence([trial_id for trial_id, _ in groups])
+        if any(len(play.of(Observed)) + len(group) > limits.OBSERVATIONS_PER_CASE for _, play, group in plays):
             raise over_limit(
                 f"A trial takes {limits.OBSERVATIONS_PER_CASE} observations for a case. Use a new trial id."
             )
         for trial, play, group in plays:
-            play.observations = play.observations or []
-            play.observations += group
-            play.touch(monotonic())
+            for observation in group:
+                play.add(Observed(observation, monotonic()))
             self.changed(trial.id)
-            self.store.grow(trial, OBSERVATION_BYTES * len(group), monotonic())
+            self.store.grow(trial, OBSERVATION_BYTES * len(group))
 
-    def refuse_evidence(self, trial_ids: list[str]) -> None:
+    def refuse(self, trial_ids: Iterable[str], what: str, error: FixtureError) -> None:
         """What was refused might have shown a fault, so these trials can no longer pass."""
-        new = [id for id in trial_ids if id not in self.store.trials and len(id) <= limits.ID_LENGTH]
-        for id in new[:100]:  # More would let one bad body evict every trial.
+        ids = [id for id in dict.fromkeys(trial_ids) if len(id) <= limits.ID_LENGTH]
+        for id in [id for id in ids if id not in self.store.trials][:100]:  # More would let one body evict every trial.
             self.trial(id)
-        for trial in filter(None, map(self.store.trials.get, trial_ids)):
-            trial.add_gap("Observations past a limit were refused.")
-            self.changed(trial.id)
-
-    def query(self, trial: str | None = None, cases: Sequence[str] = (), suites: Sequence[str] = ()) -> Query:
-        narrowed = bool(cases or suites)
-        if narrowed:
-            ids = [*cases, *self.catalogue.select(suites=suites)]
-        else:
-            ids = [id for id in self._asked if id in self.catalogue] or self.catalogue.select(suites=[DEFAULT_SUITE])
-        return Query(trial, [self.case(trial, id) for id in ids], narrowed)
-
-    def results(self, query: Query) -> Results:
-        return gather(self.store, query, monotonic())[0]
-
-    async def settled_results(self, query: Query, wait: float) -> Results:
-        deadline = monotonic() + wait
-        with self.waiter(query.trial) as waiter:
-            while True:
-                results, closes_at = gather(self.store, query, monotonic())
-                if is_settled(results) or monotonic() >= deadline or self.closing:
-                    return results
-                await waiter.sleep(min(deadline, closes_at or deadline))
-                if query.trial is None:
-                    await asyncio.sleep(POLL_SECONDS)
+        for trial in filter(None, map(self.store.trials.get, ids)):
+            if not trial.setup.of(Gap):
+                trial.setup.add(Gap(gap(f"{what} was refused with {error.status}: {str(error)[:300]}", "refused")))
+                self.changed(trial.id)
 
     @contextmanager
     def waiter(self, trial_id: str | None) -> Iterator[Waiter]:

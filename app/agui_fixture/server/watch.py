@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from watchfiles import awatch
 
-from agui_fixture.catalogue import Catalogue
+from agui_fixture.cases.catalogue import Catalogue
 from agui_fixture.text import printable
 
 

@@ -1,0 +1,1 @@
+"""Case files: their schema, their loader, and the events that they stand for."""

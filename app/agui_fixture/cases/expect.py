@@ -1,0 +1,115 @@
+"""What a case expects of a frontend."""
+
+import re
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
+
+from agui_fixture.cases.base import Model, Name, Texts, several, short
+from agui_fixture.cases.values import NAMES
+from agui_fixture.model.trace import Kind, Status
+
+RequestKind = Literal["message", "resume", "tool-result"]
+Counted = Literal[RequestKind, "run", "stop", "connect"]
+_VALUE = re.compile(rf"\$\{{(?:{'|'.join(NAMES)})(?:\.[^}}]*)?\}}")
+Statuses = Annotated[list[Status], several(Status)]
+
+
+def _by_attempt(value: Any) -> Any:
+    return [value] if isinstance(value, list) and value and not isinstance(value[0], list) else value
+
+
+Trace = Annotated[list[list[Kind]], BeforeValidator(_by_attempt, json_schema_input_type=list[list[Kind]] | list[Kind])]
+
+
+class Never(Model):
+    status: Status
+    attempt: PositiveInt | None = Field(default=None, description="Only while this attempt is the active one.")
+
+
+class ExpectedUi(Model):
+    status: Statuses = Field(default=[], description="At the end, any one of these.")
+    retry: bool | None = None
+    editable: bool | None = None
+    attempt: PositiveInt | None = None
+    seen: Statuses = Field(default=[], description="Each of these shows at some time.")
+    never: Annotated[list[Annotated[Never, short("status", Never, Status)]], several(Never | Status)] = []
+
+
+class Phrases(Model):
+    shows: Texts = []
+    once: Texts = []
+    at_most_once: Texts = Field(default=[], description="For text that an app may hide, such as reasoning.")
+    order: Texts = Field(default=[], description="Each shows, and first shows after the one before it.")
+    hides: Texts = []
+
+    @model_validator(mode="after")
+    def _can_be_judged(self) -> Self:
+        if len(set(self.order)) < len(self.order):
+            raise ValueError(
+                "`order` lists a phrase twice, and only its first place on the page is known. List it once."
+            )
+        for value in filter(None, map(_VALUE.search, self.phrases)):
+            raise ValueError(f"an expectation cannot use {value[0]}. Write the text that should show.")
+        return self
+
+    @property
+    def phrases(self) -> list[str]:
+        return [*self.shows, *self.once, *self.at_most_once, *self.order, *self.hides]
+
+
+class Checkpoint(Phrases):
+    status: Statuses = []
+
+
+class Count(Model):
+    min: NonNegativeInt = 0
+    max: NonNegativeInt | None = None
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        if self.max is None and not self.min:
+            raise ValueError("any count would do: give `min` or `max`")
+        if self.max is not None and self.min > self.max:
+            raise ValueError("`min` is above `max`")
+        return self
+
+
+def _exactly(value: Any) -> Any:
+    return {"min": value, "max": value} if isinstance(value, int) else value
+
+
+class Expect(Model):
+    trace: Trace | None = Field(
+        default=None,
+        description="The kinds in order, one list per attempt. The default is every event sent.",
+    )
+    operations: dict[Name, Trace] = Field(
+        default={}, description="Traces of further operations. Each operation is then compared apart."
+    )
+    ignore: Annotated[list[Kind], several(Kind)] = Field(
+        default=[], description="Kinds that are left out of the comparison."
+    )
+    ui: ExpectedUi | None = None
+    text: Phrases | None = Field(default=None, description="What the page shows at the end.")
+    checkpoints: dict[Name, Checkpoint] = {}
+    page_errors: Literal[0] | None = Field(default=None, description="0 forbids uncaught errors in the page.")
+    requests: dict[Counted, Annotated[Count, BeforeValidator(_exactly, json_schema_input_type=Count | int)]] = Field(
+        default={},
+        description="How often each kind of request comes. A count for `run` allows requests past the last turn.",
+    )
+    executions: NonNegativeInt | None = Field(default=None, description="How often the case's tool runs.")
+
+    @cached_property
+    def probes(self) -> list[str]:
+        """The phrases that the page counts. It reports them by their position here."""
+        groups = [self.text, *self.checkpoints.values()]
+        return list(dict.fromkeys(phrase for group in groups if group for phrase in group.phrases))
+
+    @property
+    def is_empty(self) -> bool:
+        ui = self.ui and self.ui.model_dump(exclude_defaults=True)
+        numbers = self.page_errors is not None or self.executions is not None
+        statuses = any(checkpoint.status for checkpoint in self.checkpoints.values())
+        return not (self.trace or self.operations or ui or self.probes or statuses or self.requests or numbers)

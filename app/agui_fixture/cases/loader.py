@@ -1,0 +1,70 @@
+"""From a YAML document to a case that is ready to play."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from agui_fixture.cases.case import Case, Override
+from agui_fixture.cases.compiler import CompileError, compile_case
+from agui_fixture.cases.script import Script
+from agui_fixture.cases.yamlfile import Document, InvalidFileError, Problem
+from agui_fixture.errors import FixtureError
+
+_NOT_INHERITED = ("extends", "suites", "reports", "valid")
+
+
+@dataclass(eq=False)
+class LoadedCase:
+    id: str
+    case: Case
+    data: dict[str, Any]  # The document with `extends` applied, for cases that extend this one.
+    _scripts: dict[bool, Script] = field(default_factory=dict)
+
+    def script(self, paced: bool = True) -> Script:
+        if paced not in self._scripts:
+            self._scripts[paced] = compile_case(self.id, self.case, paced=paced)
+        return self._scripts[paced]
+
+    def changed(self, case: Case) -> "LoadedCase":
+        """The same id with other content, as for a fork or an override."""
+        try:
+            return LoadedCase(self.id, case, self.data, {True: compile_case(self.id, case)})
+        except CompileError as error:
+            raise InvalidFileError(f"{self.id}: {problem.message}" for problem in error.problems) from None
+
+    def overridden(self, overrides: dict[str, Override]) -> "LoadedCase":
+        """Overrides go by the name that the tool has in the file, whatever an earlier override made of it."""
+        override = overrides.get(self.tool_name or "")
+        return self.changed(self.case.overridden(override)) if override else self
+
+    @property
+    def tool_name(self) -> str | None:
+        return str(self.data["tool"]["name"]) if self.case.tool else None
+
+
+def load_case(id: str, document: Document, base: Callable[[str], LoadedCase], *, trusted: bool = False) -> LoadedCase:
+    """`base` finds the case that this one extends. A `trusted` case is compiled when it is first played."""
+    data = document.data
+    if isinstance(data.get("extends"), str):
+        try:
+            parent = base(data["extends"]).data
+        except FixtureError as error:
+            raise document.error([Problem(("extends",), str(error))]) from None
+        data = _merge({key: value for key, value in parent.items() if key not in _NOT_INHERITED}, data)
+    case = document.validate(Case, data)
+    try:
+        return LoadedCase(id, case, data, {} if trusted else {True: compile_case(id, case, checked=True)})
+    except CompileError as error:
+        raise document.error(error.problems) from None
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        if value is None and key in base:
+            del merged[key]
+        elif isinstance(value, dict) and isinstance(base.get(key), dict) and key not in ("args", "responses"):
+            merged[key] = _merge(base[key], value)
+        else:
+            merged[key] = value
+    return merged

@@ -1,0 +1,45 @@
+"""The `agui-fixture` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from agui_fixture.errors import FixtureError
+from agui_fixture.text import printable
+
+# Only the chosen command's module is imported, so `--help` and `results` never load the server.
+COMMANDS = {
+    "serve": ("serve", "serve the cases and judge what frontends report"),
+    "check": ("check", "drive an unchanged app through the cases in a browser"),
+    "results": ("results", "print the verdicts of a running server"),
+    "report": ("report", "merge saved results from CI shards"),
+    "cases": ("cases", "list the cases"),
+    "validate": ("validate", "check case files"),
+    "schema": ("schema", "print the JSON Schema of a case file"),
+    "import": ("import_", "make a case from a capture"),
+    "record": ("record", "make a case from a live agent"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns 0 for a pass, 1 for anything else that was judged, and 2 when the command cannot run."""
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="agui-fixture", description="Plays AG-UI streams at a frontend, and says where its UI went wrong."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (module, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if argv and argv[0] == name:
+            chosen = import_module(f"agui_fixture.cli.{module}")
+            chosen.configure(command)
+    args = parser.parse_args(argv)
+    try:
+        return int(chosen.run(args))
+    except FixtureError as error:
+        for line in str(error).split("\n"):
+            print(f"agui-fixture: {printable(line)}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 2

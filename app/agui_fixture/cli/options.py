@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from agui_fixture.cli.settings import Settings
+
+
+def add_settings_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--config", type=Path, metavar="FILE", help="settings (default: ./agui-fixture.yaml)")
+    parser.add_argument("--cases", type=Path, action="append", default=[], metavar="DIR", help="a folder of your cases")
+
+
+def add_selection_options(parser: ArgumentParser, verb: str) -> None:
+    parser.add_argument("--case", action="append", default=[], metavar="ID", help=f"a case to {verb}; repeats")
+    parser.add_argument("--suite", action="append", default=[], metavar="NAME", help=f"a suite to {verb}, or `all`")
+
+
+def settings_from(args: Namespace, **more: list[str]) -> "Settings":
+    """The settings file, with the command line's lists added to its own."""
+    from agui_fixture.cli.settings import load_settings
+
+    settings = load_settings(args.config)
+    lists = {"cases": args.cases, **more}
+    return settings.model_copy(update={name: [*getattr(settings, name), *added] for name, added in lists.items()})

@@ -1,0 +1,63 @@
+"""Finds Chromium, starts it, and has it check the settings' selectors."""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from playwright.async_api import Browser, Error, Page, Playwright
+
+from agui_fixture.driver.options import Check, Ui
+from agui_fixture.errors import FixtureError
+
+COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# Chromium draws an address bar for every context, even headless, which takes a quarter of a short check's CPU.
+# This argument replaces Playwright's own list, so the later lines repeat what a check needs of that.
+_LEAN = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AvoidCorsURLLoaderRestartOnRedirect"
+)
+_MALFORMED = """(selectors) => Object.keys(selectors).filter((name) => {
+  try { document.querySelector(selectors[name]); } catch { return true; }
+})"""
+
+
+def first_line(error: Error) -> str:
+    return error.message.partition("\n")[0]
+
+
+def find_browser(setting: str | None, playwrights_own: str) -> str:
+    if setting:
+        if path := shutil.which(setting):
+            return path
+        raise FixtureError(f"There is no browser at {setting}. Correct --browser or `check.browser`.")
+    if path := next(filter(None, map(shutil.which, COMMANDS)), None):
+        return path
+    if Path(playwrights_own).exists():
+        return playwrights_own
+    raise FixtureError(f"No Chromium was found. Run: {shlex.quote(sys.executable)} -m playwright install chromium")
+
+
+async def launch(playwright: Playwright, check: Check, headed: bool) -> Browser:
+    path = find_browser(check.browser, playwright.chromium.executable_path)
+    try:
+        return await playwright.chromium.launch(
+            executable_path=path, headless=not headed, args=[_LEAN, *check.browser_args], handle_sigint=False
+        )
+    except Error as error:
+        hint = " --headed needs a display." if headed else ""
+        raise FixtureError(f"{path} did not start: {first_line(error)}{hint}") from None
+
+
+def selectors_of(ui: Ui) -> dict[str, str]:
+    named = {f"ui.{name}": getattr(ui, name) for name in ("input", "root", "after")}
+    named |= {f"ui.status.{name}": selector for name, selector in (ui.status or {}).items()}
+    named |= {f"ui.actions.{name}": selector for name, selector in ui.actions.items()}
+    return {name: selector for name, selector in named.items() if selector}
+
+
+async def malformed_selector(page: Page, ui: Ui) -> str | None:
+    selectors = selectors_of(ui)
+    names = await page.evaluate(_MALFORMED, selectors)
+    return " ".join(f"`{name}` is not a CSS selector: `{selectors[name]}`." for name in names) or None

@@ -1,0 +1,206 @@
+"""What happened in a trial, as frozen entries that are only ever added."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from agui_fixture.cases.case import Override
+from agui_fixture.cases.loader import LoadedCase
+from agui_fixture.cases.script import Send, Track
+from agui_fixture.model.findings import Finding, Law, Layer, Unmet
+from agui_fixture.model.observation import Observation
+
+E = TypeVar("E")
+
+
+class Journal:
+    """An entry's position is its index in `entries`."""
+
+    __slots__ = ("_by_kind", "entries")
+
+    def __init__(self) -> None:
+        self.entries: list[object] = []
+        self._by_kind: dict[type, list[Any]] = {}
+
+    def add(self, entry: object) -> None:
+        self.entries.append(entry)
+        self._by_kind.setdefault(type(entry), []).append(entry)
+
+    def of(self, kind: type[E]) -> Sequence[E]:
+        return self._by_kind.get(kind, ())
+
+    def has(self, *kinds: type) -> bool:
+        return not self._by_kind.keys().isdisjoint(kinds)
+
+
+# The entries of one case.
+
+
+class Run(NamedTuple):
+    """A request was taken as a turn."""
+
+    turn: int
+    track: Track
+    kind: str
+    attempt: int
+    thread: str
+    id: str
+    values: Mapping[str, Any]
+    # The user's message is kept only so that `/connect` can replay it.
+    prompt_id: str | None
+    prompt: str
+
+
+class Sent(NamedTuple):
+    run: Run
+    first: int  # The index that the first of these events has in its turn.
+    send: Send
+
+
+class Executed(NamedTuple):
+    """The case's tool ran, and the event with this index tells of it."""
+
+    turn: int
+    next: int
+
+
+class Held(NamedTuple):
+    turn: int
+    gate: str | None  # None says that the stream goes on.
+
+
+class Stopped(NamedTuple):
+    turn: int
+
+
+class Ended(NamedTuple):
+    turn: int
+    how: Literal["closed", "dropped", "left"]
+    time: float
+
+
+class Routed(NamedTuple):
+    """A request for another of CopilotKit's routes came."""
+
+    route: str
+    time: float
+
+
+class Objected(NamedTuple):
+    """A request came that the case does not allow."""
+
+    code: Law | Unmet
+    layer: Layer
+    message: str
+
+
+class Lacked(NamedTuple):
+    """A request was refused, because the app lacks something that the case needs."""
+
+    message: str
+
+
+class Observed(NamedTuple):
+    observation: Observation
+    time: float
+
+
+class Gap(NamedTuple):
+    """Evidence was lost, so there can be no pass. In a trial's own journal, this holds for every case."""
+
+    finding: Finding
+
+
+# The entries of a whole trial.
+
+
+class Given(NamedTuple):
+    loaded: LoadedCase
+
+
+class Configured(NamedTuple):
+    overrides: dict[str, Override]
+    experiment: bool
+
+
+class Origin(NamedTuple):
+    """The trial is a fork of this one."""
+
+    trial_id: str
+    case_id: str
+    changed: dict[str, Any]  # The condition, without its payload.
+    input: str | None  # Stands in for whatever the user types.
+
+
+class Forked(NamedTuple):
+    fork_id: str
+    case_id: str
+
+
+class Released(NamedTuple):
+    gate: str
+
+
+class Play(Journal):
+    """The journal of one case in one trial."""
+
+    __slots__ = ("loaded", "setup", "trial_id")
+
+    def __init__(self, trial: "Trial", loaded: LoadedCase) -> None:
+        super().__init__()
+        self.trial_id, self.setup, self.loaded = trial.id, trial.setup, loaded
+
+    @property
+    def length(self) -> int:
+        """A verdict holds for as long as this stays the same."""
+        return len(self.entries) + len(self.setup.entries)
+
+    @property
+    def counts(self) -> bool:
+        """Forks, experiments and cases that only play are shown, and have no say in the status."""
+        experiment = any(entry.experiment for entry in self.setup.of(Configured)[-1:])
+        return not (experiment or self.setup.of(Origin) or self.loaded.case.plays_only)
+
+    @property
+    def was_played(self) -> bool:
+        """A scripted refusal counts."""
+        if self.has(Run, Objected):
+            return True
+        case = self.loaded.case
+        scripted = {*case.routes, *(["connect"] if case.connect and not case.turns else [])}
+        return any(entry.route in scripted for entry in self.of(Routed))
+
+    @property
+    def has_row(self) -> bool:
+        """A page that only connected gets no row."""
+        return self.was_played or self.has(Observed, Lacked)
+
+    def open_runs(self) -> list[Run]:
+        ended = {entry.turn for entry in self.of(Ended)}
+        return [run for run in self.of(Run) if run.turn not in ended]
+
+    def is_stopped(self, run: Run) -> bool:
+        return (run.turn,) in self.of(Stopped)
+
+
+class Trial:
+    __slots__ = ("id", "plays", "setup")
+
+    def __init__(self, id: str) -> None:
+        self.id = id
+        self.setup = Journal()
+        self.plays: dict[str, Play] = {}
+
+    def play(self, loaded: LoadedCase) -> Play:
+        play = self.plays.get(loaded.id)
+        if play is None:
+            play = self.plays[loaded.id] = Play(self, loaded)
+        return play
+
+    @property
+    def cases(self) -> dict[str, LoadedCase]:
+        """The cases that only this trial has."""
+        return {entry.loaded.id: entry.loaded for entry in self.setup.of(Given)}
+
+    @property
+    def origin(self) -> Origin | None:
+        return next(iter(self.setup.of(Origin)), None)

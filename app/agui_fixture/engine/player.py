@@ -1,0 +1,58 @@
+"""Plays a turn: a run goes in, and a plan of events, pauses and holds comes out."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from agui_fixture.cases.script import Emit, End, EndParts, Hold, Op, Pause, Recall, Release, RunTool, Send
+from agui_fixture.cases.values import filled, literal, map_strings
+from agui_fixture.engine.journal import Executed, Play, Released, Run, Sent
+from agui_fixture.protocol import rules
+
+Plan = Iterator[Sent | Pause | Hold | End]
+
+
+def plan(play: Play, run: Run) -> Plan:
+    """Events enter the journal as they are handed over."""
+    index, stopping = 0, False
+    stack: list[Iterator[Op]] = [iter(run.track.ops)]
+    while stack:
+        op = next(stack[-1], None)
+        if type(op) is EndParts:
+            endings = rules.endings(history_of(play, run))
+            op = Send([Emit(map_strings(event, lambda text, _: literal(text))) for event in endings])
+        if op is None:
+            stack.pop()
+        elif type(op) is Send:
+            sent = Sent(run, index, op)
+            play.add(sent)
+            index += len(op.events)
+            yield sent
+        elif type(op) is RunTool:
+            play.add(Executed(run.turn, index))
+            stack.append(_branch(op.branches, run.attempt))
+        elif type(op) is Recall:
+            stack.append(_branch(op.branches, run.values[f"attempt.{op.label}"]))
+        elif type(op) is Release:
+            play.setup.add(Released(op.name))
+        elif type(op) is End:
+            yield op
+            return
+        elif type(op) is Pause or type(op) is Hold:
+            yield op
+            if not stopping and play.is_stopped(run):
+                stack, stopping = [iter(run.track.on_stop)], True
+
+
+def _branch(branches: list[list[Op]], attempt: int) -> Iterator[Op]:
+    """The tool has one response for each attempt, and the last one repeats."""
+    return iter(branches[min(attempt, len(branches)) - 1])
+
+
+def events_of(entries: Iterable[Sent]) -> Iterator[Any]:
+    return (filled(emit.event, sent.run.values) for sent in entries for emit in sent.send.events)
+
+
+def history_of(play: Play, run: Run) -> Iterator[Any]:
+    """What a run has sent, without its late events."""
+    emits = (emit for sent in play.of(Sent) if sent.run is run for emit in sent.send.events)
+    return (filled(emit.event, run.values) for emit in emits if emit.history)

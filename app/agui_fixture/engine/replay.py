@@ -1,0 +1,88 @@
+"""Streams that are not evidence: the preview of a case, and the history of a thread."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from agui_fixture.cases.loader import LoadedCase
+from agui_fixture.cases.script import Hold, Raw, Send, Track
+from agui_fixture.engine import player
+from agui_fixture.engine.encoding import encode
+from agui_fixture.engine.intake import make_run
+from agui_fixture.engine.journal import Play, Run, Sent, Stopped, Trial
+from agui_fixture.engine.matching import Request
+from agui_fixture.protocol import rules, sse
+from agui_fixture.protocol.request import RunInput
+
+
+def main_path(loaded: LoadedCase, trial_id: str = "preview") -> Play:
+    """Each turn's first branch, played with no waits, and with Stop at a hang."""
+    play, script, attempt = Trial(trial_id).play(loaded), loaded.script(paced=False), 0
+    for turn, (track, *_) in enumerate(script.turns, 1):
+        kind = track.source.when.implied_kind if track.source.when else "message"
+        attempt += kind == "message" or turn == 1
+        _at_once(play, make_run(play, track, Request({}, kind, attempt, loaded.case.input), turn, trial_id, None))
+    return _scripted(play, script.connect, {}) if script.connect and not script.turns else play
+
+
+def preview(loaded: LoadedCase, trial_id: str = "preview") -> bytes:
+    chunks = []
+    for entry in main_path(loaded, trial_id).entries:
+        if isinstance(entry, Run) and (http := entry.track.source.http):
+            chunks.append(sse.comment(f"turn {entry.turn} is answered with HTTP {http.status}").encode())
+        elif isinstance(entry, Sent):
+            chunks.append(_without_faults(entry))
+    return b"".join(chunks)
+
+
+@lru_cache(maxsize=1024)
+def is_valid(loaded: LoadedCase) -> bool:
+    """The preview is read as a client would read it, since `raw` text may hold frames too."""
+    return rules.is_valid(sse.decode(preview(loaded))) if loaded.case.valid is None else loaded.case.valid
+
+
+def history(play: Play, body: RunInput) -> bytes:
+    """What `/connect` sends."""
+    thread, script = body.get("threadId") or play.trial_id, play.loaded.script(paced=False)
+    runs = [run for run in play.of(Run) if run.thread == thread]
+    if script.connect and (runs or not script.turns):
+        return b"".join(map(_without_faults, _scripted(play, script.connect, body).of(Sent)))
+    told: set[str | None] = {None}
+    return sse.encode(event for run in runs for event in _retold(play, run, told))
+
+
+def _without_faults(sent: Sent) -> bytes:
+    emits = [emit for emit in sent.send.emits if not (isinstance(emit.event, Raw) and emit.event.fault)]
+    return encode(sent.send if len(emits) == len(sent.send.emits) else Send(emits), sent.run.values)
+
+
+def _at_once(play: Play, run: Run) -> None:
+    play.add(run)
+    for item in player.plan(play, run):
+        if isinstance(item, Hold) and item.name is None:
+            play.add(Stopped(run.turn))
+
+
+def _scripted(play: Play, track: Track, body: RunInput) -> Play:
+    """Plays the case's `connect` steps into a journal of their own."""
+    scratch, attempt = Trial(play.trial_id).play(play.loaded), max((run.attempt for run in play.of(Run)), default=1)
+    request = Request(body, "message", attempt, play.loaded.case.input)
+    _at_once(scratch, make_run(play, track, request, 0, body.get("threadId") or play.trial_id, "history"))
+    return scratch
+
+
+def _retold(play: Play, run: Run, told: set[str | None]) -> Iterator[dict[str, Any]]:
+    """A past run without its trace events. RUN_STARTED gains the user's message, as behind CopilotKit's runtime."""
+    events = [event for event in player.history_of(play, run) if isinstance(event, dict)]
+    for event in events:
+        if isinstance(event.get("metadata"), dict):
+            own = {key: value for key, value in event.pop("metadata").items() if not key.startswith("fixture")}
+            event.update({"metadata": own} if own else {})
+        if event.get("type") == "RUN_STARTED" and run.prompt_id not in told:
+            told.add(run.prompt_id)
+            messages = [{"id": run.prompt_id, "role": "user", "content": run.prompt}]
+            event["input"] = {"threadId": run.thread, "runId": run.id, "messages": messages, "tools": [], "context": []}
+        yield event
+    if events and not any(event.get("type") in rules.TERMINAL for event in events):
+        yield from rules.endings(events)
+        yield {"type": "RUN_ERROR", "message": "The run ended before it finished", "code": "INCOMPLETE_STREAM"}

@@ -1,1 +1,0 @@
-"""The case language: from a YAML document to a script of byte templates."""

@@ -1,0 +1,70 @@
+"""The replies of the control routes, other than results."""
+
+from typing import Any, Literal
+
+from typing_extensions import TypedDict
+
+from agui_fixture.model.results import DivergenceAt, Index, UiState
+from agui_fixture.model.trace import Status
+
+
+class Error(TypedDict):
+    error: str
+    message: str
+
+
+class CaseSummary(TypedDict):
+    id: str
+    description: str
+    symptom: str
+    reports: list[str]
+    suites: list[str]
+    valid: bool
+
+
+class Cases(TypedDict):
+    cases: list[CaseSummary]
+    problems: list[str]  # Of case files that cannot be read now.
+
+
+class Brief(TypedDict):
+    id: str
+    input: str
+    user: list[dict[str, str | None]]
+    needs: list[str]
+    tool: str | None
+    probes: list[str]
+    statuses: list[Status]
+
+
+class Created(TypedDict):
+    id: str
+    url: str
+
+
+class Named(TypedDict):
+    id: str
+
+
+class Accepted(TypedDict):
+    accepted: int
+
+
+class Forgotten(TypedDict):
+    forgotten: int
+
+
+class Sides(TypedDict):
+    original: list[UiState]
+    fork: list[UiState]
+
+
+class Comparison(TypedDict):
+    caseId: str
+    original: str
+    fork: str | None
+    changed: dict[str, Any]
+    source: Literal["observed", "emitted"]
+    firstDivergentIndex: Index
+    divergence: DivergenceAt | None  # The original is `expected`, and the fork is `observed`.
+    ui: Sides

@@ -1,0 +1,63 @@
+"""Why a row is not a pass."""
+
+from typing import Literal, NotRequired, get_args
+
+from typing_extensions import TypedDict
+
+Layer = Literal["adapter", "ui-update", "active-attempt", "approval-gate", "request"]
+
+# Each list has the worst code first. docs/verdicts.md says what they mean.
+Law = Literal[
+    "crash",
+    "ungated",
+    "repeated",
+    "false-success",
+    "lost-input",
+    "stuck",
+    "silent",
+    "stale",
+    "differs",
+    "junk",
+    "bad-history",
+]
+Unmet = Literal[
+    "no-control",
+    "wrong-trace",
+    "wrong-status",
+    "wrong-retry",
+    "wrong-text",
+    "page-error",
+    "wrong-request",
+    "extra-request",
+    "missing-request",
+    "unfinished-stream",
+    "wrong-executions",
+]
+# These explain a verdict that is neither `pass` nor `fail`.
+NotRun = Literal["missing-case", "interrupted", "unreachable", "does-not-apply", "not-played"]
+NotObserved = Literal["refused", "not-driven", "not-reported", "waiting"]
+Code = Literal[Law, Unmet, NotRun, NotObserved]
+WORST_CODE_FIRST: tuple[Code, ...] = get_args(Code)
+
+
+class At(TypedDict):
+    """An AG-UI event. A broken connection, an HTTP error and a user's action have a `type` of their own."""
+
+    turn: int
+    index: int
+    type: str
+
+
+class Finding(TypedDict):
+    code: Code
+    message: str
+    layer: NotRequired[Layer]  # Every finding of a `fail` has `layer` and `at`.
+    at: NotRequired[At]
+
+
+def fault(code: Law | Unmet, layer: Layer, message: str, at: At) -> Finding:
+    return {"code": code, "layer": layer, "message": message, "at": at}
+
+
+def gap(message: str, code: NotRun | NotObserved = "not-reported") -> Finding:
+    return {"code": code, "message": message}

@@ -1,0 +1,66 @@
+"""What a frontend reports. Unknown fields are dropped."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from agui_fixture import limits
+from agui_fixture.model.results import UiState
+from agui_fixture.model.trace import Fact, Kind, Sensor
+
+Id = Annotated[str, Field(min_length=1, max_length=limits.ID_LENGTH)]
+Number = Annotated[int, Field(ge=0, le=2**31)]
+Numbers = Annotated[list[Number], Field(max_length=1000, fail_fast=True)]
+
+
+class Screen(BaseModel):
+    """Numbers about the page. Its text is never sent."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    counts: Numbers | None = Field(None, description="How often each of the case's probes shows.")
+    order: Numbers = Field([], description="The positions of the probes that show, in the order of the page.")
+    errors: Number | None = Field(None, description="Uncaught errors since the page loaded.")
+    blank: bool = Field(False, description="The page had text, and has none now.")
+
+
+class Observation(BaseModel):
+    """A TraceEvent, a UI state, numbers about the screen, or that the frontend is done."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    runId: Id
+    caseId: Id
+    attempt: Number | None = None
+    correlationId: Id | None = None
+    kind: Kind | None = None
+    stale: bool = False
+    sensor: Sensor = "app"
+    ui: UiState | None = None
+    screen: Screen | None = None
+    checkpoint: Id | None = Field(None, description="`ui` and `screen` are what showed at this checkpoint.")
+    done: bool = False
+    page: Id | None = None
+    load: Number = Field(0, description="Orders the pages of one tab. Equal ones are in order of arrival.")
+    seq: Number | None = None
+
+    @field_validator("ui", mode="before")
+    @classmethod
+    def _without_nulls(cls, ui: Any) -> Any:
+        if not isinstance(ui, dict):
+            return ui
+        if any(isinstance(value, list) and len(value) > 20 for value in ui.values()):
+            raise ValueError("`also` and `blind` list each status once")
+        return {key: value for key, value in ui.items() if value is not None}
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.kind and (self.attempt is None or self.correlationId is None):
+            raise ValueError("a TraceEvent needs `attempt` and `correlationId` beside `kind`")
+        if not (self.kind or self.ui or self.screen or self.checkpoint or self.done):
+            raise ValueError("an observation needs `kind`, `ui`, `screen` or `done`")
+        return self
+
+    @property
+    def fact(self) -> Fact | None:
+        return Fact(self.attempt or 0, self.correlationId or "", self.kind) if self.kind else None

@@ -1,0 +1,88 @@
+"""The shape of the results value, from which every report is made."""
+
+from typing import Any, Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from agui_fixture.model.findings import Finding
+from agui_fixture.model.trace import Kind, Sensor, Status
+
+FORMAT_VERSION = 1
+
+Verdict = Literal["fail", "pending", "not-observed", "not-run", "pass"]
+Index = int | Literal["none", "not-observed", "not-run"]
+
+
+class TraceEvent(TypedDict):
+    runId: str | None
+    caseId: str
+    attempt: int
+    correlationId: str
+    kind: Kind
+    late: NotRequired[bool]  # In `emitted`: sent after its attempt was over, and not compared.
+
+
+class DivergenceAt(TypedDict):
+    index: int
+    expected: TraceEvent | None
+    observed: TraceEvent | None
+
+
+class UiState(TypedDict):
+    status: Status
+    also: NotRequired[list[Status]]
+    blind: NotRequired[list[Status]]  # Statuses that the reporter has no way to see.
+    retry: NotRequired[bool]
+    attempt: NotRequired[int]
+    editable: NotRequired[bool]
+
+
+class UiMoment(TypedDict):
+    after: int  # How many events of `observed` came before this state.
+    ui: UiState
+
+
+class UiCheck(TypedDict):
+    verdict: Verdict
+    expected: dict[str, Any]
+    observed: UiState | None
+    states: list[UiMoment]
+
+
+class Row(TypedDict):
+    caseId: str
+    runId: str | None  # None when nobody played the case.
+    verdict: Verdict
+    expected: list[TraceEvent]
+    emitted: list[TraceEvent]
+    observed: list[TraceEvent]
+    firstDivergentIndex: Index
+    divergence: DivergenceAt | None
+    ui: UiCheck
+    toolExecutions: int
+    replay: Index
+    findings: list[Finding]  # Why the verdict is not `pass`.
+    notes: list[str]  # These never change a verdict.
+    diagnosis: Finding | None  # The first finding of a `fail`.
+    waitingFor: str | None  # The first finding's message, when the verdict is neither `pass` nor `fail`.
+    sensor: Sensor | None
+    closed: bool
+    counts: bool  # False for forks, experiments and cases that only play.
+    known: bool  # A listed failure. It does not lower the status.
+    fixed: bool  # A listed failure that now passes. It fails the status until it is unlisted.
+    reason: NotRequired[str]  # Why the failure is listed.
+    gates: NotRequired[list[str]]  # The gates at which a stream is held now.
+    forkOf: NotRequired[str]
+    byOperation: NotRequired[bool]  # The index counts within the divergent event's `correlationId`.
+    # Only `check` sets these.
+    screenshot: NotRequired[str]  # A JPEG, in base64.
+    screenshotFile: NotRequired[str]
+    pageErrors: NotRequired[list[str]]
+    rerun: NotRequired[str]  # The command that shows this case in a browser.
+
+
+class Results(TypedDict):
+    version: int
+    status: Verdict
+    results: list[Row]
+    evicted: dict[str, int]  # For each case, the trials that were forgotten without a pass.

@@ -1,0 +1,23 @@
+"""From rows to the one status that gates CI."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from agui_fixture.model.results import Row, Verdict
+
+WORST_FIRST: "tuple[Verdict, ...]" = ("fail", "pending", "not-observed", "not-run", "pass")
+
+
+def standing(row: "Row") -> "Verdict":
+    """What a row adds to the status. A known failure may gain a finding until its trial is closed."""
+    if row["known"]:
+        return "pass" if row["closed"] else "pending"
+    return "fail" if row["fixed"] else row["verdict"]
+
+
+def status_of(rows: "Iterable[Row]", evicted: Mapping[str, int]) -> "Verdict":
+    found = {standing(row) for row in rows if row["counts"]}
+    if evicted:
+        found.add("not-observed")
+    return next((verdict for verdict in WORST_FIRST if verdict in found), "not-run")

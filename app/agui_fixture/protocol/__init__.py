@@ -1,0 +1,1 @@
+"""What AG-UI, server-sent events and CopilotKit lay down."""

@@ -1,0 +1,72 @@
+"""The fields of a run request, and what kind of request it is."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from agui_fixture import limits
+
+Id = Annotated[str, Field(max_length=limits.ID_LENGTH)]
+Message = dict[str, Any]
+# Without `fail_fast`, a long list of wrong items makes an error for each.
+Objects = Annotated[list[dict[str, Any]], Field(fail_fast=True)]
+
+
+class RunInput(TypedDict, total=False):
+    """AG-UI's RunAgentInput, read leniently: the SDK's model refuses a request over one unknown role."""
+
+    threadId: Id | None
+    runId: Id | None
+    messages: Objects | None
+    tools: Objects | None
+    context: Objects | None
+    resume: Objects | None
+    state: Any
+    forwardedProps: Any
+
+
+def at(value: Any, *path: str) -> Any:
+    """The value at a path of keys and list positions, or None."""
+    for key in path:
+        if isinstance(value, dict):
+            value = value.get(key)
+        elif isinstance(value, list) and key.removeprefix("-").isdecimal() and -len(value) <= int(key) < len(value):
+            value = value[int(key)]
+        else:
+            return None
+    return value
+
+
+def text_of(message: Message | None) -> str:
+    content = message.get("content") if message else None
+    if isinstance(content, list):
+        return "".join(str(at(part, "text") or "") for part in content)
+    return content if isinstance(content, str) else ""
+
+
+def user_messages(body: RunInput) -> Iterator[Message]:
+    """The latest comes first."""
+    return (message for message in reversed(body.get("messages") or ()) if message.get("role") == "user")
+
+
+def trailing_results(body: RunInput) -> list[Message]:
+    """The tool messages since the user last spoke. A client may put a result before the run's closing text."""
+    results = []
+    for message in reversed(body.get("messages") or ()):
+        if message.get("role") == "user":
+            break
+        if message.get("role") == "tool":
+            results.append(message)
+    return results
+
+
+def is_suggestion(body: RunInput) -> bool:
+    props = body.get("forwardedProps")
+    return bool(props) and at(props, "toolChoice", "function", "name") == "copilotkitSuggest"
+
+
+def is_resume(body: RunInput) -> bool:
+    props = body.get("forwardedProps")
+    return bool(body.get("resume") or (props and at(props, "command")))

@@ -1,0 +1,23 @@
+"""The server's part of the settings."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, PositiveInt
+
+from agui_fixture import limits
+from agui_fixture.cases.base import Model, Texts, several
+from agui_fixture.cases.case import Override
+from agui_fixture.engine.known import KnownFailure
+
+
+class ServerOptions(Model):
+    cases: Annotated[list[Path], several(Path)] = Field([], description="Folders of case files, relative to this file.")
+    agents: Texts = Field(["default"], description="The agent names that `/info` lists.")
+    overrides: dict[str, Override] = Field({}, description="Changes to a tool, by the name that it has in the case.")
+    yes_answers: Annotated[list[Any], several(Any)] = Field([], description="Payloads with which the app approves.")
+    known_failures: list[KnownFailure] = []
+    allow_origins: Texts = []
+    allow_hosts: Texts = []
+    max_trials: PositiveInt = limits.TRIALS
+    retention: PositiveInt = Field(limits.RETENTION_SECONDS, description="Seconds that a trial is kept after use.")
