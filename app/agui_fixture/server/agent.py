@@ -1,7 +1,6 @@
-"""The agent's routes: a run, and what CopilotKit asks of a runtime."""
+"""The agent's routes: reads a request, and plays it if it is a run."""
 
 import re
-from time import monotonic
 from typing import Any
 
 from fastapi import Response
@@ -12,13 +11,13 @@ from starlette.types import Receive, Scope, Send
 
 from agui_fixture import limits
 from agui_fixture.cases.catalogue import AUTO
-from agui_fixture.engine import intake, replay
-from agui_fixture.engine.journal import Play, Routed, Run, Stopped
+from agui_fixture.engine import intake
+from agui_fixture.engine.journal import Run
 from agui_fixture.errors import FixtureError
 from agui_fixture.protocol import copilotkit
 from agui_fixture.protocol.request import RunInput, is_suggestion, text_of, user_messages
-from agui_fixture.server import stream
-from agui_fixture.server.asgi import JSON, SSE, BodyTooLargeError, Headers, ids_named, invalid, read_body, respond
+from agui_fixture.server import runtime_routes, stream
+from agui_fixture.server.asgi import BodyTooLargeError, ids_named, invalid, read_body, respond
 from agui_fixture.server.routing import ERRORS
 from agui_fixture.server.service import Service
 
@@ -101,7 +100,7 @@ async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) 
         if agent is not None:
             copilotkit.check_agent(agent, service.options.agents)
         if route != "run" or loaded is None or is_suggestion(body):
-            await respond(send, *_other_route(service, route, trial_id, case_id, thread, body))
+            await respond(send, *runtime_routes.answer(service, route, trial_id, case_id, thread, body))
             return
         trial = service.trial(trial_id or "default")
         played = trial.play(loaded)
@@ -132,11 +131,6 @@ def _header(scope: Scope, name: bytes) -> str | None:
     return None
 
 
-def _plays(service: Service, trial_id: str | None) -> list[Play]:
-    trial = service.store.trials.get(trial_id or "default")
-    return list(trial.plays.values()) if trial else []
-
-
 def _named_case(service: Service, trial_id: str | None, body: RunInput) -> str | None:
     """The case that the user named last, or else the one that this thread is in."""
     trial = service.store.trials.get(trial_id or "default")
@@ -145,53 +139,7 @@ def _named_case(service: Service, trial_id: str | None, body: RunInput) -> str |
         for word in _WORD.findall(text_of(message)[:2000].lower()):
             if id := ids.get(word.rstrip(".-")):
                 return id
-    for played in reversed(_plays(service, trial_id)):
+    for played in reversed(service.plays(trial_id)):
         if played.of(Run) and played.of(Run)[-1].thread == body.get("threadId"):
             return played.loaded.id
     return None
-
-
-def _other_route(
-    service: Service, route: str, trial_id: str | None, case_id: str | None, thread: str | None, body: RunInput
-) -> tuple[int, Headers, bytes]:
-    """Answers a request that is never an attempt."""
-    loaded = service.case(trial_id or "default", case_id) if case_id else None
-    if loaded:
-        case = loaded.case
-        scripted = next((http for name, http in case.routes.items() if name == route), None)
-        # Only a case that asks about a route records it, so that loading a page makes no trial.
-        if scripted or route in case.needs or (route == "connect" and (case.connect or route in case.expect.requests)):
-            trial = service.trial(trial_id or "default")
-            trial.play(loaded).add(Routed(route, monotonic()))
-            service.store.grow(trial, 100)
-            service.changed(trial.id)
-        if scripted:
-            return stream.scripted_reply(scripted)
-    match route:
-        case "info":
-            return 200, [JSON], copilotkit.info(service.options.agents)
-        case "threads":
-            return 200, [JSON], copilotkit.NO_THREADS
-        case "stop":
-            return 200, [JSON], copilotkit.stop_reply(_stop(service, trial_id, thread, body.get("runId")))
-        case "connect":
-            plays = [played for played in _plays(service, trial_id) if played.of(Run) or played.loaded is loaded]
-            return 200, SSE, b"".join(replay.history(played, body) for played in plays)
-        case "preview" if loaded:
-            return 200, SSE, replay.preview(loaded, trial_id or "preview")
-    if route == "suggest" or is_suggestion(body):
-        return 200, SSE, copilotkit.plain_run(body)
-    cases = "\n".join(f"- `{id}`: {service.catalogue.get(id).case.description}" for id in service.catalogue.ids)
-    return 200, SSE, copilotkit.plain_run(body, f"Send the name of a case to play it.\n\n{cases}")
-
-
-def _stop(service: Service, trial_id: str | None, thread: str | None, run_id: str | None) -> bool:
-    """The client keeps reading after Stop, so the server has to end the stream."""
-    stopped = False
-    for played in _plays(service, trial_id):
-        for run in played.open_runs():
-            if run.thread == thread and run_id in (None, run.id) and not played.is_stopped(run):
-                played.add(Stopped(run.turn))
-                service.changed(played.trial_id)
-                stopped = True
-    return stopped

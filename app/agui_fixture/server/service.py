@@ -8,7 +8,7 @@ from time import monotonic
 from agui_fixture import limits
 from agui_fixture.cases.catalogue import Catalogue
 from agui_fixture.cases.loader import LoadedCase
-from agui_fixture.engine.journal import Configured, Gap, Observed
+from agui_fixture.engine.journal import Configured, Gap, Observed, Play
 from agui_fixture.errors import FixtureError, over_limit
 from agui_fixture.model.findings import gap
 from agui_fixture.model.observation import Observation
@@ -74,6 +74,11 @@ class Service:
         if len(id) > limits.ID_LENGTH:
             raise FixtureError(f"A trial id has {limits.ID_LENGTH} characters at most.", status=400)
         return self.store.use(id, monotonic())
+
+    def plays(self, trial_id: str | None) -> list[Play]:
+        """Looking makes no trial."""
+        trial = self.store.trials.get(trial_id or "default")
+        return list(trial.plays.values()) if trial else []
 
     def observe(self, observations: list[Observation]) -> None:
         """Takes all of them or none."""
