@@ -11,6 +11,7 @@ from agui_fixture.model.trace import Fact, Kind, Sensor
 Id = Annotated[str, Field(min_length=1, max_length=limits.ID_LENGTH)]
 Number = Annotated[int, Field(ge=0, le=2**31)]
 Numbers = Annotated[list[Number], Field(max_length=1000, fail_fast=True)]
+_EXAMPLE: dict[str, Any] = {"runId": "t1", "caseId": "tool-failure", "ui": {"status": "error", "retry": True}}
 
 
 class Screen(BaseModel):
@@ -27,22 +28,22 @@ class Screen(BaseModel):
 class Observation(BaseModel):
     """A TraceEvent, a UI state, numbers about the screen, or that the frontend is done."""
 
-    model_config = ConfigDict(defer_build=True)
+    model_config = ConfigDict(defer_build=True, json_schema_extra={"examples": [_EXAMPLE]})
 
-    runId: Id
-    caseId: Id
-    attempt: Number | None = None
-    correlationId: Id | None = None
-    kind: Kind | None = None
-    stale: bool = False
-    sensor: Sensor = "app"
-    ui: UiState | None = None
-    screen: Screen | None = None
+    runId: Id = Field(description="The trial's id. It is not AG-UI's run id.")
+    caseId: Id = Field(description="The case that the trial plays.")
+    attempt: Number | None = Field(None, description="The TraceEvent's attempt, from 1. A retry is the next one.")
+    correlationId: Id | None = Field(None, description="The operation that the TraceEvent belongs to.")
+    kind: Kind | None = Field(None, description="Makes this a TraceEvent. Relay it from an event's `metadata.fixture`.")
+    stale: bool = Field(False, description="The TraceEvent arrived for an attempt that is no longer active.")
+    sensor: Sensor = Field("app", description="Where the TraceEvent was seen. The one nearest the app is compared.")
+    ui: UiState | None = Field(None, description="The status that the screen shows now, and what it offers.")
+    screen: Screen | None = Field(None, description="Counts of the case's phrases and of uncaught errors.")
     checkpoint: Id | None = Field(None, description="`ui` and `screen` are what showed at this checkpoint.")
-    done: bool = False
-    page: Id | None = None
+    done: bool = Field(False, description="The frontend has nothing more to report. This closes the trial.")
+    page: Id | None = Field(None, description="An id for this page load, within which `seq` counts.")
     load: Number = Field(0, description="Orders the pages of one tab. Equal ones are in order of arrival.")
-    seq: Number | None = None
+    seq: Number | None = Field(None, description="Counts from 0 for each page, trial and case, so that a gap shows.")
 
     @field_validator("ui", mode="before")
     @classmethod
