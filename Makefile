@@ -7,7 +7,7 @@ export COPILOTKIT_TELEMETRY_DISABLED := true
 export DO_NOT_TRACK := 1
 export SCARF_ANALYTICS := false
 
-.PHONY: help run test lint bench setup python web
+.PHONY: help run test lint types bench setup python web
 
 help: ## List the targets
 	@grep -E '^[a-z]+:.*## ' Makefile | sed 's/:.*## /\t/'
@@ -24,6 +24,9 @@ lint: setup ## Run ruff, mypy, import-linter, Biome and tsc
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	cd $(WEB) && npm run lint
+
+types: ## Write the TypeScript types of the server's replies, after a change to a model
+	$(BIN)/python -m tests.static.generate_types
 
 bench: setup ## Compare with aimock (needs Node and wrk)
 	$(BIN)/python -m tests.benchmarks $(ARGS)

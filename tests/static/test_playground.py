@@ -38,6 +38,6 @@ def test_each_choice_gets_its_verdict(playground, server, choice, verdict, layer
         page.get_by_role("button", name="Try again").click()
     expect(page.locator("#status")).to_have_text(verdict, timeout=TIMEOUT_MS)
     if layer:
-        expect(page.locator("#verdict .callout")).to_contain_text(f"{layer}: ")
+        expect(page.locator("#verdict .finding").first).to_contain_text(layer.replace("not-observed", "not-reported"))
     rows = server.http.get(f"/results{page.get_attribute('#open', 'href').removeprefix('./')}").json()["results"]
     assert [row["counts"] for row in rows if row["emitted"]] == [False]

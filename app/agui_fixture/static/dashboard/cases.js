@@ -1,6 +1,8 @@
 // The cases on offer with their URLs, and the case files that do not load.
+/** @import { Cases, CaseSummary } from "../shared/replies.js" */
 import { agentUrl, api } from "../shared/api.js";
-import { byId, copyButton, h, redraw } from "../shared/dom.js";
+import { byId, copyButton, h, prose, redraw } from "../shared/dom.js";
+import { findCases } from "./search.js";
 
 const search = byId("case-search", HTMLInputElement);
 const trial = byId("case-trial", HTMLInputElement);
@@ -25,33 +27,29 @@ function card({ id, description, symptom, suites, reports }) {
       h("h3", {}, id),
       ...suites.map((suite) => h("span", { className: "tag" }, suite)),
     ),
-    h("p", {}, description),
-    symptom && h("p", { className: "muted" }, `Catches: ${symptom}`),
-    h("code", {}, url),
+    h("p", {}, ...prose(description)),
+    symptom && h("p", { className: "muted" }, ...prose(`Catches: ${symptom}`)),
+    h("code", { className: "url" }, h("strong", {}, "POST "), url),
     h(
       "div",
       { className: "bar" },
-      copyButton("Copy URL", () => url),
-      copyButton("Copy curl preview", () => `curl ${agentUrl("", id)}`),
+      copyButton("Copy URL", url),
+      copyButton("Copy curl preview", `curl ${agentUrl("", id)}`),
       ...links,
     ),
   );
 }
 
 function draw() {
-  const text = search.value.trim().toLowerCase();
-  const found = cases.filter(({ id, description, symptom, suites }) =>
-    [id, description, symptom, ...suites].join(" ").toLowerCase().includes(text),
-  );
+  const found = findCases(cases, search.value);
   redraw(byId("cases"), [found, trial.value], () => (found.length ? found.map(card) : ["No case matches."]));
 }
 
 export async function refreshCases() {
-  /** @type {{cases: CaseSummary[], problems: string[]}} */
+  /** @type {Cases} */
   const { cases: listed, problems } = await api("/cases");
   cases = listed.sort((a, b) => Number(b.suites.includes("core")) - Number(a.suites.includes("core")));
   draw();
-  byId("problems").hidden = !problems.length;
   redraw(byId("problems"), problems, () =>
     problems.map((problem) =>
       h(

@@ -1,41 +1,72 @@
-// What an open row shows: its evidence, its held gates, and its fork form or comparison.
-import { api, fetchRow, trialPath } from "../shared/api.js";
-import { fill, h, printable, redraw } from "../shared/dom.js";
+// What an open row shows: its evidence, its held gates, what to do next, and its forks.
+/** @import { DetailView } from "../shared/replies.js" */
+import { agentUrl, api, trialPath } from "../shared/api.js";
+import { button, copyButton, h, prose, redraw } from "../shared/dom.js";
 import { evidence } from "../shared/verdict.js";
-import { comparisonOf, createForkForm } from "./fork.js";
+import { act } from "./actions.js";
+import { createForkForm, drawComparison } from "./fork.js";
 
-/** @param {string} trial @param {string} gate */
-function gateButton(trial, gate) {
-  const notice = h("span", { role: "alert" });
-  const onclick = () =>
-    api(`${trialPath(trial)}/gates/${gate}`, "POST").catch((error) => fill(notice, error.message));
-  const button = h("button", { type: "button", className: "primary", onclick }, `Release ${gate}`);
-  return h("p", { className: "bar" }, "The stream is held at a gate.", button, notice);
+/** @param {string} trial @param {string} gate @param {HTMLElement} notice */
+function gateButton(trial, gate, notice) {
+  const release = button(`Release ${gate}`, () =>
+    act(notice, () => api(`${trialPath(trial)}/gates/${gate}`, "POST")),
+  );
+  release.className = "primary";
+  return h("p", { className: "bar" }, "The stream is held at a gate.", release);
+}
+
+/** @param {string} caseId */
+function howToPlay(caseId) {
+  const command = `agui-fixture check http://localhost:3000 --case ${caseId}`;
+  const url = agentUrl("dev-1", caseId);
+  return h(
+    "div",
+    { className: "stack" },
+    h(
+      "p",
+      { className: "bar" },
+      "Play it at your running app:",
+      h("code", {}, command),
+      copyButton("Copy command", command),
+    ),
+    h(
+      "p",
+      { className: "bar" },
+      "Or have your frontend POST to",
+      h("code", {}, url),
+      copyButton("Copy URL", url),
+    ),
+  );
+}
+
+/** @param {string} trial @param {string} caseId @param {HTMLElement} notice */
+function actions(trial, caseId, notice) {
+  const report = `results?${new URLSearchParams({ trial, case: caseId, format: "html" })}`;
+  const clear = () => act(notice, () => api(`/results?${new URLSearchParams({ trial })}`, "DELETE"));
+  return h(
+    "p",
+    { className: "bar" },
+    h("a", { href: report }, "Open as a report"),
+    button("Clear this trial", clear),
+  );
 }
 
 /** @param {string | null} trial @param {string} caseId */
 export function createDetail(trial, caseId) {
-  const shown = h("div", { className: "stack" });
-  const compared = h("div", { hidden: true });
+  const [shown, notice] = [h("div", { className: "stack" }), h("div", { role: "alert" })];
   const forking = trial === null ? undefined : createForkForm(trial, caseId);
+  const next = trial === null ? howToPlay(caseId) : actions(trial, caseId, notice);
 
-  async function refresh() {
-    /** @type {Row | undefined} */
-    let row;
-    try {
-      row = await fetchRow(trial, caseId);
-    } catch (error) {
-      redraw(shown, String(error), () => [h("p", { className: "callout fail" }, printable(String(error)))]);
-    }
-    if (!row) return;
-    redraw(shown, row, () => [
-      ...(row.gates ?? []).map((gate) => gateButton(trial ?? "", gate)),
-      ...evidence(row),
+  /** @param {DetailView} view */
+  function update(view) {
+    redraw(shown, [view.evidence, view.gates, view.comparison], () => [
+      view.about && h("p", {}, h("strong", {}, "The case: "), ...prose(view.about)),
+      ...view.gates.map((gate) => gateButton(trial ?? "", gate, notice)),
+      ...evidence(view.evidence),
+      view.comparison && drawComparison(view.comparison),
     ]);
-    compared.hidden = !row.forkOf;
-    if (trial && row.forkOf) await comparisonOf(trial, compared);
-    await forking?.refresh(row);
+    forking?.update(view);
   }
 
-  return { element: h("div", { className: "stack" }, shown, compared, forking?.element), refresh };
+  return { element: h("div", { className: "stack" }, shown, forking?.element, next, notice), update };
 }

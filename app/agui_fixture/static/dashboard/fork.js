@@ -1,7 +1,9 @@
 // Makes a fork, and shows where a fork left its original.
+/** @import { ComparisonView, DetailView, ForkView } from "../shared/replies.js" */
 import { agentUrl, api, trialPath } from "../shared/api.js";
-import { copyButton, fill, h, printable, redraw } from "../shared/dom.js";
-import { eventText, uiText } from "../shared/verdict.js";
+import { button, copyButton, h, redraw } from "../shared/dom.js";
+import { lanes } from "../shared/verdict.js";
+import { act } from "./actions.js";
 
 /** @type {Record<string, {label: string, example: string}>} */
 const CONDITIONS = {
@@ -10,110 +12,96 @@ const CONDITIONS = {
   input: { label: "the user's input", example: "Change my name to Grace Hopper" },
 };
 
-/** @param {Comparison} comparison */
-function drawComparison({ original, changed, source, divergence, ui }) {
-  const condition = changed.attempt ? `the tool's response to attempt ${changed.attempt}` : "the input";
-  const outcome = divergence ? `Diverges at index ${divergence.index}` : "No divergence";
-  /** @param {string} name @param {Traced | null | undefined} event @param {AguiFixture.UiState[]} states */
-  const side = (name, event, states) =>
-    h(
-      "tr",
-      {},
-      ...[name, eventText(event), states.map(uiText).join(" → ") || "–"].map((text) => h("td", {}, text)),
-    );
-  const table = h(
-    "table",
-    { className: "lanes" },
-    h("tr", {}, ...["Trial", "Event", "UI from there on"].map((text) => h("th", {}, text))),
-    side("original", divergence?.expected, ui.original),
-    side("fork", divergence?.observed, ui.fork),
-  );
-  const detail = ` from ${printable(original)}, by what was ${source}. Changed: ${condition}.`;
-  return h(
+/** @param {ComparisonView} comparison */
+export const drawComparison = ({ outcome, detail, columns, sides }) =>
+  h(
     "div",
     { className: "comparison stack" },
-    h("p", {}, h("strong", {}, outcome), detail),
-    h("div", { className: "card flush" }, table),
+    h("p", {}, h("strong", {}, outcome), ` ${detail}`),
+    lanes(
+      columns,
+      sides.map((cells) => ({ cells })),
+    ),
   );
+
+/** @param {string} text */
+function parseResult(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Error(
+      'The result must be JSON, such as `{"saved": true}`. Put names and text in double quotes.',
+    );
+  }
 }
 
-/** @param {string} fork @param {HTMLElement} element */
-export async function comparisonOf(fork, element) {
-  const found = await api(`${trialPath(fork)}/comparison`).catch((error) => String(error.message));
-  redraw(element, found, () => [
-    typeof found === "string" ? h("p", { className: "muted" }, printable(found)) : drawComparison(found),
-  ]);
+/** The second click of a double click must not act again. @param {MouseEvent} event */
+function firstClickOnly(event) {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/** @param {ForkView} fork @param {string} caseId @param {HTMLElement} notice */
+function drawFork({ id, comparison }, caseId, notice) {
+  if (comparison) {
+    const link = h("a", { href: `?${new URLSearchParams({ trial: id })}` }, "Open the fork");
+    return [drawComparison(comparison), h("p", {}, link)];
+  }
+  const url = agentUrl(id, caseId);
+  const play = () => act(notice, () => api(`/views/play?${new URLSearchParams({ fork: id })}`, "POST"));
+  const choices = [h("code", {}, url), copyButton("Copy URL", url), button("Play without a frontend", play)];
+  return [h("p", { className: "bar" }, "Have your frontend POST to", ...choices)];
 }
 
 /** @param {string} trial @param {string} caseId */
 export function createForkForm(trial, caseId) {
-  const options = Object.entries(CONDITIONS).map(([value, { label }]) => h("option", { value }, label));
-  const condition = h("select", { ariaLabel: "Condition" }, ...options);
+  const condition = h("select", { ariaLabel: "Condition", onchange: showCondition });
   const attempt = h("input", { type: "number", min: "1", max: "100", value: "1", required: true });
   const attemptField = h("label", { className: "bar" }, "of attempt", attempt);
-  const value = h("input", { className: "value", ariaLabel: "New value", value: CONDITIONS.result.example });
-  const [made, compared] = [h("div", { className: "bar", role: "status" }), h("div")];
-  let [fork, turns] = ["", 1];
+  const value = h("input", { className: "value", ariaLabel: "New value" });
+  const [notice, latest] = [h("div", { role: "alert" }), h("div", { className: "stack", role: "status" })];
 
-  condition.onchange = () => {
+  function showCondition() {
     value.value = CONDITIONS[condition.value].example;
     attemptField.hidden = condition.value === "input";
-  };
+  }
 
   function change() {
     if (condition.value === "input") return { input: value.value };
     const response =
-      condition.value === "error" ? { error: value.value } : { result: JSON.parse(value.value) };
+      condition.value === "error" ? { error: value.value } : { result: parseResult(value.value) };
     return { toolResponse: { attempt: attempt.valueAsNumber, ...response } };
   }
 
-  /** Makes as many requests as the original did. A case may refuse or drop one on purpose. @param {string} url */
-  async function play(url) {
-    for (let turn = 0; turn < turns; turn++) {
-      await fetch(url, { method: "POST" })
-        .then((reply) => reply.text())
-        .catch(() => {});
-    }
-  }
-
   /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
+  function onsubmit(event) {
     event.preventDefault();
-    try {
-      fork = (await api(`${trialPath(trial)}/fork`, "POST", { caseId, change: change() })).id;
-      const url = agentUrl(fork, caseId);
-      const player = h("button", { type: "button" }, "Play without a frontend");
-      player.onclick = () => {
-        player.disabled = true;
-        play(url);
-      };
-      fill(
-        made,
-        "Point your frontend at",
-        h("code", {}, url),
-        copyButton("Copy URL", () => url),
-        player,
-      );
-    } catch (error) {
-      fill(made, h("p", { className: "callout fail" }, printable(/** @type {Error} */ (error).message)));
-    }
+    act(notice, async () => api(`${trialPath(trial)}/fork`, "POST", { caseId, change: change() }));
   }
 
   const submit = h("button", { type: "submit", className: "primary" }, "Fork");
   const element = h(
     "details",
-    { className: "fork stack", hidden: true },
+    { className: "fork stack" },
     h("summary", {}, "Fork this trial with one condition changed"),
     h("form", { className: "bar", onsubmit }, "Change", condition, attemptField, "to", value, submit),
-    made,
-    compared,
+    notice,
+    latest,
   );
-  return {
-    element,
-    async refresh(/** @type {Row} */ row) {
-      element.hidden = row.verdict === "not-run";
-      turns = row.emitted.filter((event) => event.kind === "request_received").length || 1;
-      if (fork) await comparisonOf(fork, compared);
-    },
-  };
+  element.addEventListener("click", firstClickOnly, { capture: true });
+
+  /** @param {DetailView} view */
+  function update({ played, runsTool, latestFork }) {
+    element.hidden = !played;
+    if (!condition.length) {
+      const offered = runsTool ? Object.keys(CONDITIONS) : ["input"];
+      condition.append(...offered.map((name) => h("option", { value: name }, CONDITIONS[name].label)));
+      element.open = Boolean(latestFork);
+      showCondition();
+    }
+    redraw(latest, latestFork, () => (latestFork ? drawFork(latestFork, caseId, notice) : []));
+  }
+
+  return { element, update };
 }

@@ -1,28 +1,47 @@
+/** @import { TableView } from "../shared/replies.js" */
 import { api, poll } from "../shared/api.js";
-import { byId, h, redraw } from "../shared/dom.js";
+import { byId, callout, redraw } from "../shared/dom.js";
 import { badge } from "../shared/verdict.js";
+import { act } from "./actions.js";
+import { address, go, onAddress } from "./address.js";
 import { refreshCases } from "./cases.js";
-import { refreshOpenRows, showRows } from "./table.js";
+import { drawFilters } from "./filters.js";
+import { drawTable } from "./table.js";
 
-async function refresh() {
-  /** @type {Results} */
-  const { status, results, evicted } = await api("/results?brief=true");
-  document.title = `${status} · agui-fixture`;
-  redraw(byId("status"), status, () => [badge(status)]);
-  byId("welcome").hidden = results.some((row) => row.runId !== null);
-  byId("evicted").hidden = !Object.keys(evicted).length;
-  redraw(byId("evicted"), evicted, () =>
-    Object.entries(evicted).map(([id, count]) =>
-      h(
-        "p",
-        { className: "callout not-observed" },
-        `${id}: ${count} trial(s) were forgotten without a pass.`,
-      ),
-    ),
-  );
-  showRows(results);
-  await refreshOpenRows();
+let linked = address().has("trial") || address().has("open");
+let [asked, drawn] = [0, 0];
+
+/** A link to a trial opens its worst row, and a link to an open row scrolls to it. @param {TableView} table */
+function followLink({ lines }) {
+  if (!linked || !lines.length) return;
+  if (!address().has("open")) return go({ open: lines[0].key });
+  linked = false;
+  document.querySelector(".detail")?.closest("tbody")?.scrollIntoView({ block: "nearest" });
+  document.querySelector(".diverges")?.scrollIntoView({ block: "nearest" });
 }
 
+async function refresh() {
+  const [turn, search] = [++asked, location.search];
+  /** @type {TableView} */
+  const table = await api(`/views/table${search}`);
+  if (turn < drawn || search !== location.search) return;
+  drawn = turn;
+  const { status, trials } = table;
+  const notes = trials || status !== "not-run" ? table.notes : [];
+  document.title = `${status} · agui-fixture`;
+  redraw(byId("status"), status, () => [badge(status)]);
+  redraw(byId("notes"), notes, () => notes.map((note) => callout("not-observed", note)));
+  byId("welcome").hidden = trials > 0;
+  drawFilters(table);
+  drawTable(table);
+  followLink(table);
+}
+
+byId("clear").onclick = () =>
+  confirm("Clear every trial? Their verdicts will be lost, for CI too.") &&
+  act(byId("notice"), () => api("/results", "DELETE"));
+
+// The poll says so when the server is down.
+onAddress(() => refresh().catch(() => {}));
 poll(refresh, 700);
 poll(refreshCases, 3000);

@@ -1,5 +1,5 @@
 // Chooses a case and its bugs, gives the form a fresh trial, and shows the verdict.
-import { api, fetchRow, poll, trialPath } from "../shared/api.js";
+import { api, poll, trialPath } from "../shared/api.js";
 import { byId, fill, h, redraw } from "../shared/dom.js";
 import { badge, evidence } from "../shared/verdict.js";
 import { BUGS } from "./bugs.js";
@@ -17,7 +17,7 @@ let current;
 const choice = (input, text) =>
   h("label", { className: "choice" }, h("input", input), input.value, h("small", {}, text));
 
-/** @param {Row} [row] */
+/** @param {import("../shared/replies.js").EvidenceView} [row] */
 function show(row) {
   const verdict = row?.verdict ?? "not-run";
   const played = row && verdict !== "not-run" ? row : undefined;
@@ -51,7 +51,7 @@ async function startOver() {
   }
 }
 
-/** @type {{cases: CaseSummary[]}} */
+/** @type {import("../shared/replies.js").Cases} */
 const { cases } = await api("/cases");
 for (const [at, value] of caseIds.entries()) {
   const description = cases.find(({ id }) => id === value)?.description;
@@ -79,6 +79,6 @@ byId("profile").onsubmit = async (event) => {
 await startOver();
 poll(async () => {
   const session = current;
-  const row = session && (await fetchRow(session.trial, session.caseId));
+  const row = session && (await api(`/views/evidence?trial=${session.trial}&case=${session.caseId}`));
   if (session === current) show(row);
 }, 200);

@@ -8,18 +8,22 @@ export const trialPath = (/** @type {string} */ trial) => `/trials/${encodeURICo
 export const agentUrl = (trial, caseId) =>
   `${SERVER}${trial ? trialPath(trial) : ""}/agent-ui-debug-fixture/${caseId}`;
 
-/** Calls a control route, and throws the server's message. @param {string} path @param {object} [body] */
-export async function api(path, method = "GET", body = undefined) {
-  const reply = await fetch(SERVER + path, { method, body: body && JSON.stringify(body) });
-  const answer = await reply.json();
-  if (!reply.ok) throw new Error(answer.message);
-  return answer;
+/** Throws the server's message, or says that it is down. @param {string} url @param {RequestInit} options */
+export async function request(url, options) {
+  const reply = await fetch(url, options).catch(() => {
+    throw new Error(`The server at ${SERVER} does not answer.`);
+  });
+  if (!reply.ok) throw new Error((await reply.json()).message);
+  return reply;
 }
 
-/** One row with its lanes. @param {string | null} trial @param {string} caseId @returns {Promise<Row | undefined>} */
-export async function fetchRow(trial, caseId) {
-  const query = new URLSearchParams({ case: caseId, ...(trial !== null && { trial }) });
-  return (await api(`/results?${query}`)).results[0];
+export const messageOf = (/** @type {unknown} */ error) =>
+  error instanceof Error ? error.message : String(error);
+
+/** Calls a control route. @param {string} path @param {object} [body] */
+export async function api(path, method = "GET", body = undefined) {
+  const reply = await request(SERVER + path, { method, body: body && JSON.stringify(body) });
+  return reply.json();
 }
 
 /**
@@ -36,7 +40,7 @@ export async function poll(refresh, ms) {
         notice.hidden = true;
       }
     } catch (error) {
-      const text = `This page is out of date, and will keep trying. ${error}`;
+      const text = `This page is out of date, and will keep trying. ${messageOf(error)}`;
       if (notice.textContent !== text) notice.textContent = text;
       notice.hidden = false;
     }

@@ -12,9 +12,23 @@ export function h(tag, properties = {}, ...children) {
   return element;
 }
 
-/** @param {Element} element @param {Child[]} children */
+/**
+ * Replaces what an element holds. Focus inside it goes to the control with the same text, or else to the element.
+ * @param {HTMLElement} element @param {Child[]} children
+ */
 export function fill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement;
   element.replaceChildren(...children.flatMap((child) => child || []));
+  if (!focused || focused === document.activeElement) return;
+  const controls = [...element.querySelectorAll(focused.tagName)];
+  const twin = controls.find((control) => control.textContent === focused.textContent);
+  focusOn(twin instanceof HTMLElement ? twin : element);
+}
+
+/** @param {HTMLElement} element */
+export function focusOn(element) {
+  if (element.tabIndex < 0) element.tabIndex = -1;
+  element.focus({ preventScroll: true });
 }
 
 /**
@@ -28,7 +42,7 @@ const drawn = new WeakMap();
 
 /**
  * Fills an element only when its data has changed, so that polling leaves focus and selections alone.
- * @param {Element} element @param {unknown} data @param {() => Child[]} draw
+ * @param {HTMLElement} element @param {unknown} data @param {() => Child[]} draw
  */
 export function redraw(element, data, draw) {
   const key = JSON.stringify(data);
@@ -37,22 +51,27 @@ export function redraw(element, data, draw) {
   fill(element, ...draw());
 }
 
-/** Control characters, which could hide or reorder text, become visible. @param {string} text */
-export const printable = (text) =>
-  text.replace(/[\p{Cc}\p{Cf}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
+/** The server's sentences mark code with backticks. @param {string} text @returns {Child[]} */
+export const prose = (text) =>
+  text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", {}, part) : part));
 
-/** @param {string} label @param {() => string} text */
+/** @param {string} tone @param {string} text */
+export const callout = (tone, text) => h("p", { className: `callout ${tone}` }, ...prose(text));
+
+/** @param {string} text @param {() => unknown} onclick */
+export const button = (text, onclick) => h("button", { type: "button", onclick }, text);
+
+/** @param {string} label @param {string} text */
 export function copyButton(label, text) {
-  const button = h("button", { type: "button" }, label);
-  button.onblur = () => fill(button, label);
-  button.onclick = async () => {
+  const element = button(label, async () => {
     try {
-      await navigator.clipboard.writeText(text());
-      fill(button, "Copied");
+      await navigator.clipboard.writeText(text);
+      fill(element, "Copied");
     } catch {
       // Browsers offer no clipboard on plain HTTP, except on localhost.
-      prompt("Copy this:", text());
+      prompt("Copy this:", text);
     }
-  };
-  return button;
+  });
+  element.onblur = () => fill(element, label);
+  return element;
 }

@@ -1,0 +1,273 @@
+// The server's replies. `make types` writes this file from the Python models.
+
+export type Reply =
+  | Accepted
+  | At
+  | Brief
+  | CaseSummary
+  | Cases
+  | Comparison
+  | ComparisonView
+  | Created
+  | DetailView
+  | DivergenceAt
+  | Error
+  | EvidenceView
+  | Finding
+  | FindingView
+  | Forgotten
+  | ForkView
+  | LineView
+  | Named
+  | Results
+  | Row
+  | Sides
+  | StateView
+  | StepView
+  | TableView
+  | TraceEvent
+  | UiCheck
+  | UiMoment
+  | UiState;
+
+export interface Accepted {
+  accepted: number;
+}
+/**
+ * An AG-UI event. A broken connection, an HTTP error and a user's action have a `type` of their own.
+ */
+export interface At {
+  turn: number;
+  index: number;
+  type: string;
+}
+export interface Brief {
+  id: string;
+  input: string;
+  user: {
+    [k: string]: string | null;
+  }[];
+  needs: string[];
+  tool: string | null;
+  probes: string[];
+  statuses: ("idle" | "running" | "error" | "completed" | "awaiting_approval" | "stopped")[];
+}
+export interface CaseSummary {
+  id: string;
+  description: string;
+  symptom: string;
+  reports: string[];
+  suites: string[];
+  valid: boolean;
+}
+export interface Cases {
+  cases: CaseSummary[];
+  problems: string[];
+}
+export interface Comparison {
+  caseId: string;
+  original: string;
+  fork: string | null;
+  changed: {
+    [k: string]: unknown;
+  };
+  source: "observed" | "emitted";
+  firstDivergentIndex: number | ("none" | "not-observed" | "not-run");
+  divergence: DivergenceAt | null;
+  ui: Sides;
+}
+export interface DivergenceAt {
+  index: number;
+  expected: TraceEvent | null;
+  observed: TraceEvent | null;
+}
+export interface TraceEvent {
+  runId: string | null;
+  caseId: string;
+  attempt: number;
+  correlationId: string;
+  kind: "request_received" | "tool_started" | "tool_failed" | "tool_completed" | "approval_required" | "ui_rendered";
+  late?: boolean;
+}
+export interface Sides {
+  original: UiState[];
+  fork: UiState[];
+}
+export interface UiState {
+  status: "idle" | "running" | "error" | "completed" | "awaiting_approval" | "stopped";
+  also?: ("idle" | "running" | "error" | "completed" | "awaiting_approval" | "stopped")[];
+  blind?: ("idle" | "running" | "error" | "completed" | "awaiting_approval" | "stopped")[];
+  retry?: boolean;
+  attempt?: number;
+  editable?: boolean;
+}
+export interface ComparisonView {
+  outcome: string;
+  detail: string;
+  columns: string[];
+  sides: string[][];
+}
+export interface Created {
+  id: string;
+  url: string;
+}
+export interface DetailView {
+  about: string;
+  evidence: EvidenceView;
+  gates: string[];
+  played: boolean;
+  runsTool: boolean;
+  comparison: ComparisonView | null;
+  latestFork: ForkView | null;
+}
+export interface EvidenceView {
+  verdict: "fail" | "pending" | "not-observed" | "not-run" | "pass";
+  findings: FindingView[];
+  notes: string[];
+  lanes: string[];
+  lanesKey: string;
+  steps: StepView[];
+  states: StateView[];
+  toolExecutions: number;
+}
+export interface FindingView {
+  message: string;
+  code: string;
+  layer: string;
+  at: string;
+}
+export interface StepView {
+  cells: string[];
+  diverges: boolean;
+}
+export interface StateView {
+  text: string;
+  after: string;
+}
+export interface ForkView {
+  id: string;
+  comparison: ComparisonView | null;
+}
+export interface Error {
+  error: string;
+  message: string;
+}
+export interface Finding {
+  code:
+    | "crash"
+    | "ungated"
+    | "repeated"
+    | "false-success"
+    | "lost-input"
+    | "stuck"
+    | "silent"
+    | "stale"
+    | "differs"
+    | "junk"
+    | "bad-history"
+    | "no-control"
+    | "wrong-trace"
+    | "wrong-status"
+    | "wrong-retry"
+    | "wrong-text"
+    | "page-error"
+    | "wrong-request"
+    | "extra-request"
+    | "missing-request"
+    | "unfinished-stream"
+    | "wrong-executions"
+    | "missing-case"
+    | "interrupted"
+    | "unreachable"
+    | "does-not-apply"
+    | "not-played"
+    | "refused"
+    | "not-driven"
+    | "not-reported"
+    | "waiting";
+  message: string;
+  layer?: "adapter" | "ui-update" | "active-attempt" | "approval-gate" | "request";
+  at?: At;
+}
+export interface Forgotten {
+  forgotten: number;
+}
+export interface LineView {
+  key: string;
+  caseId: string;
+  trial: string | null;
+  label: string;
+  tone: string;
+  tags: string[];
+  cells: {
+    [k: string]: string;
+  };
+  reason: string;
+  detail: DetailView | null;
+}
+export interface Named {
+  id: string;
+}
+export interface Results {
+  version: number;
+  status: "fail" | "pending" | "not-observed" | "not-run" | "pass";
+  results: Row[];
+  evicted: {
+    [k: string]: number;
+  };
+}
+export interface Row {
+  caseId: string;
+  runId: string | null;
+  verdict: "fail" | "pending" | "not-observed" | "not-run" | "pass";
+  expected: TraceEvent[];
+  emitted: TraceEvent[];
+  observed: TraceEvent[];
+  firstDivergentIndex: number | ("none" | "not-observed" | "not-run");
+  divergence: DivergenceAt | null;
+  ui: UiCheck;
+  toolExecutions: number;
+  replay: number | ("none" | "not-observed" | "not-run");
+  findings: Finding[];
+  notes: string[];
+  diagnosis: Finding | null;
+  waitingFor: string | null;
+  sensor: ("app" | "client" | "wire") | null;
+  closed: boolean;
+  counts: boolean;
+  known: boolean;
+  fixed: boolean;
+  reason?: string;
+  gates?: string[];
+  forkOf?: string;
+  byOperation?: boolean;
+  screenshot?: string;
+  screenshotFile?: string;
+  pageErrors?: string[];
+  rerun?: string;
+}
+export interface UiCheck {
+  verdict: "fail" | "pending" | "not-observed" | "not-run" | "pass";
+  expected: {
+    [k: string]: unknown;
+  };
+  observed: UiState | null;
+  states: UiMoment[];
+}
+export interface UiMoment {
+  after: number;
+  ui: UiState;
+}
+export interface TableView {
+  status: "fail" | "pending" | "not-observed" | "not-run" | "pass";
+  notes: string[];
+  trials: number;
+  counts: {
+    [k: string]: number;
+  };
+  total: number;
+  page: number;
+  pageSize: number;
+  columns: string[];
+  lines: LineView[];
+}
