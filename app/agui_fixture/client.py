@@ -101,9 +101,15 @@ class Trial:
         """The `runtimeUrl`, or the agent's URL, that plays a case in this trial."""
         return f"{self.client.url}{self._path}/agent-ui-debug-fixture/{quote(case, safe='')}"
 
-    def set_up(self, *, overrides: Mapping[str, Any] | None = None, experiment: bool = False) -> None:
+    def set_up(
+        self,
+        *,
+        overrides: Mapping[str, Any] | None = None,
+        experiment: bool = False,
+        info: Mapping[str, Any] | None = None,
+    ) -> None:
         """Call it before the trial is played. An experiment does not count towards the status."""
-        self.client.request("PUT", self._path, {"overrides": overrides or {}, "experiment": experiment})
+        self.client.request("PUT", self._path, {"overrides": overrides or {}, "experiment": experiment, "info": info})
 
     def case(self, case: str) -> Brief:
         """What a driver needs to know: the input, the user's actions and the phrases that are counted."""

@@ -120,6 +120,7 @@ class Given(NamedTuple):
 class Configured(NamedTuple):
     overrides: dict[str, Override]
     experiment: bool
+    info: dict[str, Any] | None = None  # The `/info` of the app's own runtime.
 
 
 class Origin(NamedTuple):

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import AfterValidator
 from pydantic_core import to_json
 
 from agui_fixture.errors import FixtureError, not_found, suggest
@@ -13,7 +14,20 @@ from agui_fixture.protocol.request import RunInput
 _REST = re.compile(r"/agent/(?P<agent>[^/]+)/(?:(?P<route>run|connect|suggest)|stop/(?P<thread>.+))", re.DOTALL)
 _SINGLE = {"info": "info", **{f"agent/{route}": route for route in ("run", "connect", "stop", "suggest")}}
 
+# These would send the page to CopilotKit's hosted platform, or to routes that only it has.
+_NOT_SERVED = ("intelligence", "inspectorMetadata", "inspectorLearning")
+
 NO_THREADS = to_json({"threads": [], "nextCursor": None})
+
+
+def _with_agents_by_name(document: dict[str, Any]) -> dict[str, Any]:
+    agents = document.get("agents", {})
+    if not isinstance(agents, dict) or not all(isinstance(agent, dict) for agent in agents.values()):
+        raise ValueError("`agents` should map each name to an object, as in {default: {}}")
+    return document
+
+
+Info = Annotated[dict[str, Any], AfterValidator(_with_agents_by_name)]
 
 
 def rest_route(method: str, path: str) -> tuple[str, str | None, str | None]:
@@ -47,17 +61,28 @@ def check_agent(agent: str, agents: list[str]) -> None:
         raise not_found("Agent", f"There is no agent {agent!r:.120}. {suggest(agent, agents)} Add one with --agent.")
 
 
-def info(agents: Iterable[str]) -> bytes:
-    return to_json(
-        {
-            "version": "fixture",
-            "mode": "sse",
-            "agents": {agent: {"description": ""} for agent in agents},
-            "suggestions": True,  # Without it, suggestions come as runs.
-            "telemetryDisabled": True,
-            "threadEndpoints": {"list": True, "inspect": False, "mutations": False, "realtimeMetadata": False},
-        }
-    )
+def info(agents: Iterable[str], own: Info) -> bytes:
+    """The `/info` document, with the agents and features of an app's `own` one."""
+    document = {
+        "version": "fixture",
+        "agents": {agent: {"description": ""} for agent in agents} | own.get("agents", {}),
+        "suggestions": True,  # Without it, suggestions come as runs.
+        "threadEndpoints": {"list": True, "inspect": False, "mutations": False},
+    }
+    document |= {name: value for name, value in own.items() if name != "agents" and name not in _NOT_SERVED}
+    return to_json(_without_realtime(document) | {"mode": "sse", "telemetryDisabled": True})
+
+
+def _without_realtime(holder: Any) -> Any:
+    """The client would open a WebSocket for changes to threads."""
+    if not isinstance(holder, dict):
+        return holder
+    changed = dict(holder)
+    if isinstance(holder.get("threadEndpoints"), dict):
+        changed["threadEndpoints"] = holder["threadEndpoints"] | {"realtimeMetadata": False}
+    if "singleRoute" in holder:
+        changed["singleRoute"] = _without_realtime(holder["singleRoute"])
+    return changed
 
 
 def plain_run(body: RunInput, text: str | None = None) -> bytes:

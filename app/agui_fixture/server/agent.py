@@ -98,7 +98,7 @@ async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) 
             case_id = _header(scope, b"x-fixture-case") or _named_case(service, trial_id, body)
         loaded = service.case(trial_id or "default", case_id) if case_id else None
         if agent is not None:
-            copilotkit.check_agent(agent, service.options.agents)
+            runtime_routes.check_agent(service, trial_id, agent)
         if route != "run" or loaded is None or is_suggestion(body):
             await respond(send, *runtime_routes.answer(service, route, trial_id, case_id, thread, body))
             return

@@ -29,7 +29,7 @@ def answer(
             return stream.scripted_reply(scripted)
     match route:
         case "info":
-            return 200, [JSON], copilotkit.info(service.options.agents)
+            return 200, [JSON], _info(service, trial_id)
         case "threads":
             return 200, [JSON], copilotkit.NO_THREADS
         case "stop":
@@ -43,6 +43,19 @@ def answer(
         return 200, SSE, copilotkit.plain_run(body)
     cases = "\n".join(f"- `{id}`: {service.catalogue.get(id).case.description}" for id in service.catalogue.ids)
     return 200, SSE, copilotkit.plain_run(body, f"Send the name of a case to play it.\n\n{cases}")
+
+
+def check_agent(service: Service, trial_id: str | None, agent: str) -> None:
+    """An app's runtime may make its agents for each request, so a trial with the app's `/info` takes any name."""
+    if agent not in service.options.agents and service.own_info(trial_id) is None:
+        copilotkit.check_agent(agent, [*service.options.agents, *service.options.info.get("agents", ())])
+
+
+def _info(service: Service, trial_id: str | None) -> bytes:
+    own = service.own_info(trial_id)
+    if own is None:
+        return copilotkit.info(service.options.agents, service.options.info)
+    return copilotkit.info(() if own.get("agents") else service.options.agents, own)
 
 
 def _stop(service: Service, trial_id: str | None, thread: str | None, run_id: str | None) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
+from typing import Any
 
 from agui_fixture import limits
 from agui_fixture.cases.catalogue import Catalogue
@@ -79,6 +80,11 @@ class Service:
         """Looking makes no trial."""
         trial = self.store.trials.get(trial_id or "default")
         return list(trial.plays.values()) if trial else []
+
+    def own_info(self, trial_id: str | None) -> dict[str, Any] | None:
+        """The `/info` that the trial was set up with."""
+        trial = self.store.trials.get(trial_id or "default")
+        return next((entry.info for entry in trial.setup.of(Configured)[-1:]), None) if trial else None
 
     def observe(self, observations: list[Observation]) -> None:
         """Takes all of them or none."""
