@@ -2,12 +2,11 @@
 
 import json
 import re
-from typing import get_args
 
 import jsonschema_rs
 import pytest
 
-from agui_fixture.cases.case import Action, Case
+from agui_fixture.cases.case import Case
 from agui_fixture.cases.catalogue import BUILT_IN, Catalogue, case_files
 from agui_fixture.cases.yamlfile import Document
 from agui_fixture.cli.main import main
@@ -54,7 +53,7 @@ def test_the_reference_names_every_key():
     schema = Case.model_json_schema()
     keys = {key for model in [schema, *schema["$defs"].values()] for key in model.get("properties", ())}
     named = set(re.findall(r"`\{?([\w-]+)", (DOCS / "case-reference.md").read_text("utf-8")))
-    assert {*keys, *get_args(Action)} - named - {"action", "value"} == set()
+    assert keys - named == set()
 
 
 def test_the_guides_cases_pass_a_correct_chat_and_catch_its_bug(node, tmp_path):

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
 from agui_fixture import limits
 
@@ -39,7 +39,9 @@ def _seconds(value: Any) -> float:
     return seconds
 
 
-Seconds = Annotated[float, BeforeValidator(_seconds, json_schema_input_type=str)]
+Seconds = Annotated[
+    float, BeforeValidator(_seconds, json_schema_input_type=str), PlainSerializer(lambda seconds: f"{seconds:.3f}s")
+]
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}"
 Name = Annotated[str, Field(pattern=f"^{NAME}$")]
 Names = Annotated[list[Name], several(Name)]

@@ -2,16 +2,17 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from agui_fixture.cases.base import Model, Name, Names, Texts, several
 from agui_fixture.cases.expect import Expect, RequestKind
 from agui_fixture.cases.steps import Step, Steps
+from agui_fixture.cases.user import User, UserStep
 from agui_fixture.protocol.consent import Answer
 
 Phase = Literal["running", "failed", "completed"]
 Route = Literal["info", "connect", "threads"]
-Action = Literal["send", "retry", "approve", "reject", "stop", "reload", "new-thread", "release"]
+Need = Literal["frontend-tool", "named-tool", "card", "state", "context", Route]
 
 
 class ToolResponse(Model):
@@ -62,6 +63,7 @@ class When(Model):
     props: Texts = Field(default=[], description="Keys of `forwardedProps`.")
     state_keys: Texts = []
     state: dict[str, Any] = Field(default={}, description="Keys and values of the request's state.")
+    new_run: bool | None = Field(default=None, description="Whether the run id differs from every earlier one.")
     new_thread: bool | None = Field(
         default=None, description="Whether the thread differs from that of the request before."
     )
@@ -86,6 +88,10 @@ class Wire(Model):
         description="Separate writes: every N bytes, at these offsets, or inside each multi-byte character.",
     )
     newline: Literal["lf", "crlf"] = "lf"
+    burst: bool = Field(default=False, description="A driver hands the events over at once, and not one by one.")
+    hop: Literal["agent", "browser"] | None = Field(
+        default=None, description="Which side of an app's CopilotKit runtime a break or an HTTP error is on."
+    )
 
 
 class Branch(Model):
@@ -114,18 +120,11 @@ class Turn(Branch):
         return self
 
 
-class UserStep(Model):
-    action: Action
-    value: str | None = Field(
-        default=None, description="The text to send (the default is the case's input), or the gate to release."
-    )
+class Healthy(Model):
+    """The same conversation with nothing wrong, which a driver plays first."""
 
-
-def _user_step(step: Any) -> Any:
-    if isinstance(step, dict) and len(step) == 1:
-        [(action, value)] = step.items()
-        return {"action": action, "value": value}
-    return {"action": step}
+    user: User = Field(default_factory=lambda: [UserStep(send=None)])
+    turns: Annotated[list[Turn], Field(min_length=1)]
 
 
 class Case(Model):
@@ -143,19 +142,14 @@ class Case(Model):
         default=None,
         description="Whether the AG-UI client accepts the main path. The default is worked out from the events.",
     )
-    needs: Annotated[list[Literal["frontend-tool", "context", Route]], several(str)] = Field(
+    needs: Annotated[list[Need], several(str)] = Field(
         default=[],
-        description="An app gets `not-run` without the case's tool, the first turn's context, or calls to a route.",
+        description="The case does not apply to an app that lacks one of these.",
     )
     input: str = Field(default="Hello", description="What the user types.")
     operation: Name = Field(default="main", description="The `correlationId` of the trace.")
     tool: Tool | None = None
-    user: list[
-        Annotated[
-            UserStep,
-            BeforeValidator(_user_step, json_schema_input_type=Action | dict[Literal["send", "release"], str]),
-        ]
-    ] = Field(default_factory=lambda: [UserStep(action="send")], description="What a person does, in order.")
+    user: User = Field(default_factory=lambda: [UserStep(send=None)], description="What a person does, in order.")
     turns: list[Turn] = []
     wire: Wire | None = None
     on_stop: Steps = Field(
@@ -168,6 +162,7 @@ class Case(Model):
     )
     routes: dict[Route, Http] = Field(default={}, description="Scripted answers of CopilotKit's other routes.")
     expect: Expect = Field(default_factory=lambda: Expect())
+    healthy: Healthy | None = None
     plays_only: bool = Field(
         default=False, description="The case judges nothing, and does not count towards the status."
     )
@@ -177,13 +172,6 @@ class Case(Model):
         when = self.turns[0].when if self.turns and "context" in self.needs else None
         return when.context if when else []
 
-    def overridden(self, override: Override) -> Self:
-        if not self.tool:
-            return self
-        update = override.model_dump(exclude_none=True, exclude={"result"})
-        if "state" in override.model_fields_set:
-            update["state"] = override.state
-        if override.result is not None:
-            success = ToolResponse(result=override.result)
-            update["responses"] = [success if old.error is None else old for old in self.tool.responses]
-        return self.model_copy(update={"tool": self.tool.model_copy(update=update)})
+    def to_document(self) -> dict[str, Any]:
+        """The case as a file would hold it."""
+        return self.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude={"extends"})

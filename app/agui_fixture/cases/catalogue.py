@@ -148,7 +148,7 @@ class Catalogue:
 
     def check_tool_names(self, names: Iterable[str], more: Iterable[LoadedCase] = ()) -> None:
         cases = [*more, *(self._own.get(id) or self._load_built_in(id) for id in self.ids)]
-        tools = {loaded.tool_name for loaded in cases if loaded.tool_name}
+        tools = {name for loaded in cases for name in loaded.tool_names}
         for name in set(names) - tools:
             raise FixtureError(f"overrides: no case has a tool named {name!r:.120}. {suggest(name, tools)}")
 

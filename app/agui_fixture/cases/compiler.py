@@ -156,9 +156,11 @@ def _mismatches(shared: Shared) -> Iterator[Problem]:
         yield Problem(("needs",), "`frontend-tool` means the case's tool. Add `tool:` with its name.")
     if "context" in case.needs and not case.needed_context:
         yield Problem(("needs",), "`context` means the entries that the first turn asks for. Add `when.context` to it.")
+    if case.expect.same_screen and not case.healthy:
+        yield Problem(("expect", "same_screen"), "it compares with the case's healthy run. Add `healthy`.")
     for name in case.expect.checkpoints.keys() - shared.checkpoints:
         yield Problem(("expect", "checkpoints", name), f"no step has `checkpoint: {name}`.")
-    judged = {name for name, checkpoint in case.expect.checkpoints.items() if checkpoint.status or checkpoint.phrases}
+    judged = {name for name, checkpoint in case.expect.checkpoints.items() if not checkpoint.is_empty}
     for name in shared.checkpoints - judged:
         yield Problem(("expect",), f"the checkpoint `{name}` expects nothing. Add it to `expect.checkpoints`.")
     for index, step in enumerate(case.user):

@@ -4,9 +4,10 @@ import re
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
 from agui_fixture.cases.base import Model, Name, Texts, several, short
+from agui_fixture.cases.targets import Target
 from agui_fixture.cases.values import NAMES
 from agui_fixture.model.trace import Kind, Status
 
@@ -59,8 +60,47 @@ class Phrases(Model):
         return [*self.shows, *self.once, *self.at_most_once, *self.order, *self.hides]
 
 
+class ExpectedElement(Model):
+    target: Target
+    count: NonNegativeInt | None = Field(default=None, description="How many show. The default is at least one.")
+    text: str | None = Field(default=None, description="Part of the text of one of them.")
+    value: str | None = Field(default=None, description="The whole value of one of them.")
+    in_viewport: bool | None = None
+
+
+Elements = Annotated[list[ExpectedElement], several(ExpectedElement)]
+
+
+class ExpectedCall(Model):
+    """One kind of the app's own requests."""
+
+    path: Annotated[str, Field(pattern="^/")]
+    method: Annotated[str, AfterValidator(str.upper)] | None = None
+    body_has: str | None = None
+    count: NonNegativeInt | None = Field(default=None, description="The default is at least one.")
+
+
 class Checkpoint(Phrases):
     status: Statuses = []
+    elements: Elements = []
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.status or self.phrases or self.elements)
+
+
+class Ending(Model):
+    """What the page is like at the end."""
+
+    ui: ExpectedUi | None = None
+    text: Phrases | None = None
+    elements: Elements = []
+    calls: Annotated[list[ExpectedCall], several(ExpectedCall)] = []
+
+    @property
+    def expects_something(self) -> bool:
+        ui = self.ui and self.ui.model_dump(exclude_defaults=True)
+        return bool(ui or (self.text and self.text.phrases) or self.elements or self.calls)
 
 
 class Count(Model):
@@ -80,7 +120,7 @@ def _exactly(value: Any) -> Any:
     return {"min": value, "max": value} if isinstance(value, int) else value
 
 
-class Expect(Model):
+class Expect(Ending):
     trace: Trace | None = Field(
         default=None,
         description="The kinds in order, one list per attempt. The default is every event sent.",
@@ -91,8 +131,10 @@ class Expect(Model):
     ignore: Annotated[list[Kind], several(Kind)] = Field(
         default=[], description="Kinds that are left out of the comparison."
     )
-    ui: ExpectedUi | None = None
-    text: Phrases | None = Field(default=None, description="What the page shows at the end.")
+    any_of: list[Ending] = Field(default=[], description="At least one of these holds at the end.")
+    laws: bool = Field(default=False, description="The laws alone decide. They hold for every driven case anyway.")
+    same_screen: bool = Field(default=False, description="The page ends as it does in the case's `healthy` run.")
+    console_errors: Literal[0] | None = Field(default=None, description="0 forbids errors in the console.")
     checkpoints: dict[Name, Checkpoint] = {}
     page_errors: Literal[0] | None = Field(default=None, description="0 forbids uncaught errors in the page.")
     requests: dict[Counted, Annotated[Count, BeforeValidator(_exactly, json_schema_input_type=Count | int)]] = Field(
@@ -101,15 +143,35 @@ class Expect(Model):
     )
     executions: NonNegativeInt | None = Field(default=None, description="How often the case's tool runs.")
 
+    @model_validator(mode="after")
+    def _real_choices(self) -> Self:
+        if not all(ending.expects_something for ending in self.any_of):
+            raise ValueError("an entry of `any_of` expects nothing, so it would always hold")
+        return self
+
     @cached_property
     def probes(self) -> list[str]:
         """The phrases that the page counts. It reports them by their position here."""
-        groups = [self.text, *self.checkpoints.values()]
+        groups = [self.text, *self.checkpoints.values(), *(ending.text for ending in self.any_of)]
         return list(dict.fromkeys(phrase for group in groups if group for phrase in group.phrases))
 
     @property
+    def targets(self) -> list[str]:
+        groups: list[Ending | Checkpoint] = [self, *self.any_of, *self.checkpoints.values()]
+        return list(dict.fromkeys(element.target for group in groups for element in group.elements))
+
+    @property
+    def all_calls(self) -> list[ExpectedCall]:
+        return [call for ending in (self, *self.any_of) for call in ending.calls]
+
+    @property
+    def needs_driver(self) -> bool:
+        """An observer inside the app cannot report these."""
+        return bool(self.laws or self.same_screen or self.targets or self.all_calls or self.console_errors is not None)
+
+    @property
     def is_empty(self) -> bool:
-        ui = self.ui and self.ui.model_dump(exclude_defaults=True)
-        numbers = self.page_errors is not None or self.executions is not None
-        statuses = any(checkpoint.status for checkpoint in self.checkpoints.values())
-        return not (self.trace or self.operations or ui or self.probes or statuses or self.requests or numbers)
+        numbers = self.page_errors is not None or self.executions is not None or self.requests
+        checkpoints = any(not checkpoint.is_empty for checkpoint in self.checkpoints.values())
+        others = self.trace or self.operations or self.any_of or self.needs_driver
+        return not (self.expects_something or numbers or checkpoints or others)

@@ -6,6 +6,7 @@ from typing import Any
 
 from agui_fixture.cases.case import Case, Override
 from agui_fixture.cases.compiler import CompileError, compile_case
+from agui_fixture.cases.overrides import Overrider, tool_names
 from agui_fixture.cases.script import Script
 from agui_fixture.cases.yamlfile import Document, InvalidFileError, Problem
 from agui_fixture.errors import FixtureError
@@ -19,6 +20,7 @@ class LoadedCase:
     case: Case
     data: dict[str, Any]  # The document with `extends` applied, for cases that extend this one.
     _scripts: dict[bool, Script] = field(default_factory=dict)
+    _overrides: dict[str, Override] = field(default_factory=dict)
 
     def script(self, paced: bool = True) -> Script:
         if paced not in self._scripts:
@@ -33,13 +35,21 @@ class LoadedCase:
             raise InvalidFileError(f"{self.id}: {problem.message}" for problem in error.problems) from None
 
     def overridden(self, overrides: dict[str, Override]) -> "LoadedCase":
-        """Overrides go by the name that the tool has in the file, whatever an earlier override made of it."""
-        override = overrides.get(self.tool_name or "")
-        return self.changed(self.case.overridden(override)) if override else self
+        """Overrides go by the name that a tool has in the file, whatever an earlier override made of it."""
+        if not overrides or overrides.keys().isdisjoint(self.tool_names):
+            return self
+        merged = self._overrides | {name: _over(self._overrides.get(name), each) for name, each in overrides.items()}
+        changed = self.changed(Case.model_validate(Overrider(merged).rewrite(self.data)))
+        changed._overrides = merged
+        return changed
 
     @property
-    def tool_name(self) -> str | None:
-        return str(self.data["tool"]["name"]) if self.case.tool else None
+    def tool_names(self) -> set[str]:
+        return set(tool_names(self.data))
+
+
+def _over(old: Override | None, new: Override) -> Override:
+    return Override(**{**(old.model_dump(exclude_unset=True) if old else {}), **new.model_dump(exclude_unset=True)})
 
 
 def load_case(id: str, document: Document, base: Callable[[str], LoadedCase], *, trusted: bool = False) -> LoadedCase:

@@ -47,7 +47,8 @@ def _classify(play: Play, body: RunInput, text: str, thread: str, yes_answers: S
     answer = None if kind == "message" else answer_of(body, result, yes_answers)
     if not runs:
         return Request(body, kind, 1, text, result, answer)
-    return Request(body, kind, runs[-1].attempt + (kind == "message"), text, result, answer, runs[-1].thread != thread)
+    attempt, new_run = runs[-1].attempt + (kind == "message"), all(run.id != body.get("runId") for run in runs)
+    return Request(body, kind, attempt, text, result, answer, runs[-1].thread != thread, new_run)
 
 
 def _new_result(play: Play, body: RunInput) -> str | None:

@@ -17,6 +17,7 @@ class Request(NamedTuple):
     tool_result: str | None = None
     answer: str | None = None
     new_thread: bool = False
+    new_run: bool = True
 
 
 def mismatches(when: When, request: Request) -> Iterator[str]:
@@ -36,6 +37,8 @@ def mismatches(when: When, request: Request) -> Iterator[str]:
         yield "a tool result with the text that the case gives"
     if when.new_thread not in (None, request.new_thread):
         yield "a new thread" if when.new_thread else "the same thread"
+    if when.new_run not in (None, request.new_run):
+        yield "a new run id" if when.new_run else "the id of an earlier run"
     for what, wanted, offered in (
         ("tool", when.tools, [tool.get("name") for tool in body.get("tools") or ()]),
         ("context entry", when.context, [entry.get("description") for entry in body.get("context") or ()]),

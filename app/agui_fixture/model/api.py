@@ -30,11 +30,12 @@ class Cases(TypedDict):
 class Brief(TypedDict):
     id: str
     input: str
-    user: list[dict[str, str | None]]
+    user: list[dict[str, Any]]
     needs: list[str]
     tool: str | None
     probes: list[str]
     statuses: list[Status]
+    source: dict[str, Any]  # The case as a file would hold it, with `extends` and overrides applied.
 
 
 class Created(TypedDict):

@@ -77,11 +77,12 @@ async def brief(trial: str, case: str, service: Served) -> Brief:
     return {
         "id": case,
         "input": source.input,
-        "user": [step.model_dump() for step in source.user],
+        "user": [{"action": step.action, "value": step.value} for step in source.user],
         "needs": [*source.needs],
         "tool": source.tool.name if source.tool else None,
         "probes": source.expect.probes,
         "statuses": needed_statuses(source.expect),
+        "source": source.to_document(),
     }
 
 
