@@ -11,11 +11,12 @@ from starlette.types import Receive, Scope, Send
 
 from agui_fixture import limits
 from agui_fixture.errors import FixtureError
-from agui_fixture.importers.capture import Exchange, json_or_text, route_of, type_of
+from agui_fixture.importers.capture import Exchange, json_or_text, route_of
 from agui_fixture.importers.har import STOPPED
 from agui_fixture.importers.private import credentials
 from agui_fixture.importers.recording import Recording
 from agui_fixture.importers.sse import Stream
+from agui_fixture.protocol.events import type_of
 from agui_fixture.server.asgi import Headers, read_body
 
 _CONNECT_SECONDS = 10

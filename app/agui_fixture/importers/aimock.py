@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Frame, milliseconds, stamped, type_of
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Frame, milliseconds, stamped
+from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
 
 _CONDITIONS = ("message", "toolCallId", "toolName", "stateKey")

@@ -5,14 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
-from agui_fixture.protocol.request import at
+from agui_fixture.protocol.copilotkit import captured_route
+from agui_fixture.protocol.events import TERMINAL, type_of
+from agui_fixture.protocol.order import PARTS
+from agui_fixture.protocol.request import is_suggestion
 
-TERMINAL = ("RUN_FINISHED", "RUN_ERROR")
-_DELTAS = {
-    "TEXT_MESSAGE_CONTENT": "messageId",
-    "REASONING_MESSAGE_CONTENT": "messageId",
-    "TOOL_CALL_ARGS": "toolCallId",
-}
+_DELTAS = {part.inside: part.id for part in PARTS.values() if part.inside}
 
 
 class CaptureError(Exception):
@@ -83,11 +81,6 @@ def json_or_text(text: str) -> Any:
         return text
 
 
-def type_of(value: Any) -> str:
-    type = value.get("type") if isinstance(value, dict) else None
-    return type if isinstance(type, str) else ""
-
-
 def items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
@@ -116,17 +109,11 @@ def split_runs(frames: Iterable[Frame], *, nested: bool = True) -> list[Exchange
 
 
 def route_of(path: str, body: Any) -> tuple[str, dict[str, Any] | None]:
-    """What a POST is (`run`, `stop` or `other`), and a run's input. Knows both of CopilotKit's transports."""
-    method, parts = at(body, "method"), path.rstrip("/").split("/")
-    if isinstance(method, str):
-        route, body = method.removeprefix("agent/"), at(body, "body")
-    elif parts[-3:-2] == ["agent"] and parts[-1] in ("connect", "suggest"):
-        route = parts[-1]
-    else:
-        route = "stop" if parts[-4:-3] == ["agent"] and parts[-2] == "stop" else "run"
+    """What a POST is (`run`, `stop` or `other`), and a run's input."""
+    route, body = captured_route(path, body)
     if route == "stop":
         return "stop", None
-    if route != "run" or at(body, "forwardedProps", "toolChoice", "function", "name") == "copilotkitSuggest":
-        return "other", None
     is_input = isinstance(body, dict) and "messages" in body and ("threadId" in body or "runId" in body)
+    if route != "run" or (is_input and is_suggestion(body)):
+        return "other", None
     return "run", body if is_input else None

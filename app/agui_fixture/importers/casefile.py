@@ -9,10 +9,11 @@ from json.encoder import encode_basestring as _quote
 from typing import Any, NamedTuple
 
 from agui_fixture import limits
-from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Garbled, type_of
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Garbled
 from agui_fixture.importers.proposal import Proposal, ProposedTurn
 from agui_fixture.importers.scrub import Scrubber, escaped
 from agui_fixture.protocol import sse
+from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.rules import schema_problem
 from agui_fixture.text import printable
 

@@ -5,9 +5,10 @@ from codecs import charmap_build, charmap_encode
 from contextlib import suppress
 from typing import Any
 
-from agui_fixture.importers.capture import Capture, CaptureError, Exchange, items, json_or_text, route_of, type_of
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange, items, json_or_text, route_of
 from agui_fixture.importers.private import credentials
 from agui_fixture.importers.sse import read_stream
+from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
 
 STOPPED = "the user pressed Stop. The case plays that run as it was captured, without waiting for a stop."

@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from agui_fixture.importers.capture import Capture, CaptureError, Frame, milliseconds, split_runs, type_of
+from agui_fixture.importers.capture import Capture, CaptureError, Frame, milliseconds, split_runs
+from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
 
 _LABELS = {"CUSTOM_EVENT": "CUSTOM", "RAW_EVENT": "RAW"}

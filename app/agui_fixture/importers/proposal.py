@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from agui_fixture.importers.capture import TERMINAL, Exchange, items, json_or_text, type_of
+from agui_fixture.importers.capture import Exchange, items, json_or_text
 from agui_fixture.protocol import request as requests
-from agui_fixture.protocol.consent import answer_of
+from agui_fixture.protocol.consent import answer_of, is_decision
+from agui_fixture.protocol.events import TERMINAL, type_of
 from agui_fixture.protocol.request import RunInput, at
-from agui_fixture.protocol.rules import is_valid
+from agui_fixture.protocol.rules import answered_calls, is_valid
 
 _SETTLED = ["completed", "idle", "error", "stopped"]
 _END = {"type": "RUN_ERROR", "message": "The stream ends here"}
-_CONSENT = ("approved", "accepted", "confirmed")
 
 
 @dataclass
@@ -71,8 +71,7 @@ class Proposal:
             return "message", None
         self._calls -= {str(result.get("toolCallId")) for result in results}
         text = requests.text_of(results[0])
-        asked = any(isinstance(at(json_or_text(text), key), bool) for key in _CONSENT)
-        return "tool-result", answer_of(body, text) if asked else None
+        return "tool-result", answer_of(body, text) if is_decision(text) else None
 
     def _actions(self, body: RunInput | None) -> list[str]:
         failed = self.status[:1] == ["error"]
@@ -121,8 +120,7 @@ class Proposal:
         if type in ("TOOL_CALL_START", "TOOL_CALL_CHUNK") and "toolCallId" in event:
             self._calls.add(call)
         elif type == "MESSAGES_SNAPSHOT":
-            results = [message for message in items(event.get("messages")) if at(message, "role") == "tool"]
-            self._answered.update(str(result.get("toolCallId")) for result in results)
+            self._answered |= answered_calls([event])
             self._calls -= self._answered
         elif type == "TOOL_CALL_RESULT":
             self._answered.add(call)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from agui_fixture.cases.values import literal
-from agui_fixture.importers.capture import Exchange, Frame, Garbled, items, json_or_text, type_of
+from agui_fixture.importers.capture import Exchange, Frame, Garbled, items, json_or_text
 from agui_fixture.importers.private import Hider, is_secret, masked, strings_in
+from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
 
 REMOVED = "[removed]"

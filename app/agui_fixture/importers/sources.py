@@ -7,9 +7,10 @@ from typing import Any
 
 from agui_fixture.importers import inspector
 from agui_fixture.importers.aimock import read_aimock
-from agui_fixture.importers.capture import DECODER, Capture, CaptureError, Exchange, Frame, split_runs, stamped, type_of
+from agui_fixture.importers.capture import DECODER, Capture, CaptureError, Exchange, Frame, split_runs, stamped
 from agui_fixture.importers.har import read_har
 from agui_fixture.importers.sse import read_stream
+from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
 
 _SPACE = re.compile(r"\s*")

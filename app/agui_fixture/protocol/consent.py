@@ -8,7 +8,8 @@ from agui_fixture.protocol.request import RunInput, at, is_resume
 
 Answer = Literal["approved", "rejected", "cancelled"]
 
-_YES = {"yes", "true", "ok", "approve", "approved", "accept", "accepted", "confirm", "confirmed", "allow", "allowed"}
+_DECIDED = {"approved", "accepted", "confirmed"}
+_YES = {"yes", "true", "ok", "approve", "accept", "confirm", "allow", "allowed", *_DECIDED}
 _NO = {"no", "false", "reject", "rejected", "deny", "denied", "decline", "declined", "cancel", "cancelled", "canceled"}
 # The values of these keys hold the answer. Any other key, such as `newsletter`, is the app's own data.
 _HOLDERS = {"action", "answer", "approval", "choice", "decision", "decisions", "response", "result", "status", "type"}
@@ -31,6 +32,12 @@ def answer_of(body: RunInput, tool_result: str | None, yes: Sequence[Any] = ()) 
         any(_holds(payload, example) for example in yes) or _is_yes(payload) for payload in map(_parsed, payloads)
     }
     return "rejected" if False in answers else "unclear" if None in answers else "approved"
+
+
+def is_decision(tool_result: str) -> bool:
+    """Whether a result can only be a person's answer. Any tool may return `ok`."""
+    payload = _parsed(tool_result)
+    return any(isinstance(at(payload, key), bool) for key in _DECIDED)
 
 
 def _parsed(payload: Any) -> Any:

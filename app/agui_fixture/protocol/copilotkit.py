@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from agui_fixture.errors import FixtureError, not_found, suggest
 from agui_fixture.protocol import sse
-from agui_fixture.protocol.request import RunInput
+from agui_fixture.protocol.request import RunInput, at
 
 _REST = re.compile(r"/agent/(?P<agent>[^/]+)/(?:(?P<route>run|connect|suggest)|stop/(?P<thread>.+))", re.DOTALL)
 _SINGLE = {"info": "info", **{f"agent/{route}": route for route in ("run", "connect", "stop", "suggest")}}
@@ -50,6 +50,15 @@ def single_route(method: str, params: dict[str, Any]) -> tuple[str, str | None, 
         raise FixtureError(f"method: should be one of {', '.join(_SINGLE)}", status=400, title="Invalid request")
     agent, thread = params.get("agentId"), params.get("threadId")
     return _SINGLE[method], None if agent is None else str(agent), None if thread is None else str(thread)
+
+
+def captured_route(path: str, body: Any) -> tuple[str, Any]:
+    """The route and input of a POST to a runtime whose URL is not known. What is not CopilotKit's is an agent's run."""
+    if isinstance(method := at(body, "method"), str):
+        return _SINGLE.get(method, "other"), at(body, "body")
+    parts = path.rstrip("/").split("/")
+    match = _REST.fullmatch("/".join(["", *parts[-3:]])) or _REST.fullmatch("/".join(["", *parts[-4:]]))
+    return (match["route"] or "stop" if match else "run"), body
 
 
 def wrong_method(allowed: str) -> FixtureError:

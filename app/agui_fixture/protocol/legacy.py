@@ -5,7 +5,7 @@ from typing import Any
 from agui_fixture.protocol.events import Event
 from agui_fixture.protocol.request import at
 
-_THINKING = {
+THINKING = {
     "THINKING_START": "REASONING_START",
     "THINKING_END": "REASONING_END",
     "THINKING_TEXT_MESSAGE_START": "REASONING_MESSAGE_START",
@@ -26,9 +26,9 @@ class Translator:
             return {**event, "input": _with_media(event["input"])} if _has_binary(event.get("input")) else event
         if event["type"] == "MESSAGES_SNAPSHOT" and _has_binary(event):
             return _with_media(event)
-        if event["type"] not in _THINKING:
+        if event["type"] not in THINKING:
             return event
-        type = _THINKING[event["type"]]
+        type = THINKING[event["type"]]
         part, _, stage = type.rpartition("_")
         if stage == "START" or part not in self._ids:
             self._made += 1

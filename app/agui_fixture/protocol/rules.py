@@ -8,9 +8,9 @@ from agui_fixture.protocol.events import TERMINAL as TERMINAL
 from agui_fixture.protocol.events import Event as Event
 from agui_fixture.protocol.events import RuleError
 from agui_fixture.protocol.events import type_of as type_of
-from agui_fixture.protocol.legacy import Translator
+from agui_fixture.protocol.legacy import THINKING, Translator
 from agui_fixture.protocol.order import SUBAGENT, Order
-from agui_fixture.protocol.schema import enforced
+from agui_fixture.protocol.schema import enforced, event_types
 from agui_fixture.protocol.schema import schema_problem as schema_problem
 
 
@@ -33,6 +33,10 @@ class Reader:
             for expanded in self._chunks.take(known):
                 self.order.take(expanded)
                 yield expanded
+
+
+def is_known(type: str) -> bool:
+    return type in event_types() or type in THINKING
 
 
 def first_problem(events: Iterable[Any]) -> Problem | None:

@@ -41,15 +41,15 @@ def _document() -> Schema:
     return _adapter().json_schema()
 
 
-def _types() -> dict[str, str]:
+def event_types() -> dict[str, str]:
     types: dict[str, str] = _document()["discriminator"]["mapping"]
     return types
 
 
 def schema_problem(event: Event) -> str | None:
     """Why a case's author did not mean this event. It objects to an unknown field too, which clients strip."""
-    if type_of(event) not in _types():
-        return f"unknown event type {event.get('type')!r}. {suggest(str(event.get('type')), _types())}"
+    if type_of(event) not in event_types():
+        return f"unknown event type {event.get('type')!r}. {suggest(str(event.get('type')), event_types())}"
     try:
         model = _adapter().validate_python(event, by_alias=True, by_name=False)
     except ValidationError as error:
