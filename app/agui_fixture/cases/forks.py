@@ -4,6 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from agui_fixture.cases import fork_expect
 from agui_fixture.cases.base import Model
 from agui_fixture.cases.case import Case, ToolResponse
 from agui_fixture.cases.values import literal
@@ -34,7 +35,8 @@ class Change(Model):
 def fork(case: Case, change: Change) -> Case:
     response = change.toolResponse
     if response is None:
-        forked, same = case.model_copy(update={"input": change.input}), change.input == case.input
+        forked = fork_expect.for_input(case.model_copy(update={"input": change.input}), case.input)
+        same = change.input == case.input
     elif not (case.tool and case.tool.responses):
         raise FixtureError("change.toolResponse: the case runs no tool. Change `input` instead.")
     else:
@@ -47,6 +49,7 @@ def fork(case: Case, change: Change) -> Case:
         old, responses[response.attempt - 1] = responses[response.attempt - 1], as_text
         same = (old.result, old.error) == (response.result, response.error)
         forked = case.model_copy(update={"tool": case.tool.model_copy(update={"responses": responses})})
+        forked = fork_expect.for_response(forked, response.attempt, old, response)
     if same:
         raise FixtureError("change: the original has this value already. A fork changes exactly one condition.")
     return forked

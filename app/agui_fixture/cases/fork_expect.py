@@ -1,0 +1,85 @@
+"""A fork is not held to expectations that its change made wrong."""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from agui_fixture.cases.case import Case, ToolResponse, Turn
+from agui_fixture.cases.expect import Checkpoint, Expect, ExpectedUi
+from agui_fixture.cases.steps import Execute, Step
+from agui_fixture.model.trace import Status
+
+_AT_REST: list[Status] = ["idle", "completed", "stopped", "error"]
+
+
+def for_input(case: Case, old: str) -> Case:
+    """The new input stands in for whatever the user types, so no turn may refuse it. A branch may still ask."""
+    case = case.model_copy(update={"turns": [_for_any_text(turn) for turn in case.turns]})
+    if any(branch.when and branch.when.text for turn in case.turns for branch in turn.branches):
+        return _on_another_course(case, [*_AT_REST, "awaiting_approval"])
+    return _without_quotes(case, [old, case.input])
+
+
+def for_response(case: Case, attempt: int, old: ToolResponse, new: ToolResponse) -> Case:
+    executes = [each for turn in case.turns for branch in turn.branches or [turn] for each in _executes(branch.steps)]
+    attempts = 1 + sum(not turn.when or turn.when.implied_kind == "message" for turn in case.turns[1:])
+    if not executes or case.expect.executions == 0 or (attempt > attempts and "run" not in case.expect.requests):
+        return case  # The changed response is never sent.
+    if (old.error is None) == (new.error is None):
+        return _without_quotes(case, [old.result, old.error, new.result, new.error])
+
+    # A failure that is sent as a result has no error flag, so an app may show it in any way.
+    ends_the_run = all(execute.failure == "run-error" for execute in executes)
+    statuses: list[Status] = ["idle", "completed"] if new.error is None else ["error"]
+    if attempt < attempts:
+        statuses += case.expect.ui.status if case.expect.ui else _AT_REST
+    retries = [position for position, step in enumerate(case.user) if step.action == "retry"]
+    if new.error is None and len(retries) >= attempt:
+        case = case.model_copy(update={"user": case.user[: retries[attempt - 1]]})
+    return _on_another_course(case, statuses if ends_the_run else _AT_REST)
+
+
+def _on_another_course(case: Case, statuses: list[Status]) -> Case:
+    """Every event that is sent must still arrive, and the UI must end on one of these statuses."""
+    expect = Expect(
+        ignore=case.expect.ignore,
+        ui=ExpectedUi(status=list(dict.fromkeys(statuses))),
+        checkpoints=_any_screen(case.expect),
+    )
+    turns = case.turns[:1] + [turn.model_copy(update={"optional": True}) for turn in case.turns[1:]]
+    return case.model_copy(update={"expect": expect, "turns": turns})
+
+
+def _without_quotes(case: Case, payloads: list[Any]) -> Case:
+    """Leaves the phrases out when one of them may have come from a changed value, and not from the script."""
+    values, script = list(_texts(payloads)), "\n".join(_texts([turn.model_dump() for turn in case.turns]))
+    phrases = [phrase for phrase in case.expect.probes if phrase not in script]
+    if not any(phrase in value or value in phrase for phrase in phrases for value in values):
+        return case
+    kept = {name: getattr(case.expect, name) for name in case.expect.model_fields_set}
+    expect = Expect(**kept | {"text": None, "checkpoints": _any_screen(case.expect)})
+    return case.model_copy(update={"expect": expect, "plays_only": case.plays_only or expect.is_empty})
+
+
+def _any_screen(expect: Expect) -> dict[str, Checkpoint]:
+    """A checkpoint's step does not compile without an expectation."""
+    return dict.fromkeys(expect.checkpoints, Checkpoint(status=list(get_args(Status))))
+
+
+def _for_any_text(turn: Turn) -> Turn:
+    return turn.model_copy(update={"when": turn.when.model_copy(update={"text": None})}) if turn.when else turn
+
+
+def _executes(steps: list[Step]) -> Iterator[Execute]:
+    for step in steps:
+        if step.execute:
+            yield step.execute
+        elif step.repeat:
+            yield from _executes(step.repeat.steps)
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
+    elif value not in (None, ""):
+        yield str(value)
