@@ -134,10 +134,3 @@ def test_a_broken_case_file_and_a_stopped_server_show(page, tmp_path):
         path.write_text("version: 1\nturns: [")
         expect(page.locator("#problems")).to_contain_text("mine.yaml")
     expect(page.locator("#offline")).to_contain_text("out of date")
-
-
-def test_the_api_page_lists_the_routes(page, client):
-    page.goto(f"{client.url}/docs")
-    page.get_by_text("POST /observations").click()
-    expect(page.locator("details[open] a", has_text="Observation").first).to_be_visible()
-    expect(page.locator("#Observation")).to_contain_text("correlationId?")

@@ -66,7 +66,7 @@ class Catalogue:
     def get(self, id: str) -> LoadedCase:
         served = self._served.get(id)
         if served is None:
-            served = self._served[id] = (self._own.get(id) or self._load_built_in(id)).overridden(self._overrides)
+            served = self._served[id] = (self._own.get(id) or self.built_in(id)).overridden(self._overrides)
         return served
 
     def select(self, cases: Iterable[str] = (), suites: Iterable[str] = ()) -> list[str]:
@@ -84,7 +84,7 @@ class Catalogue:
 
     def suites(self, id: str) -> list[str]:
         """A case that replaces a built-in one stays in that one's suites, so that no gate forgets it."""
-        replaced = self._load_built_in(id).case.suites if id in self._built_in_paths else []
+        replaced = self.built_in(id).case.suites if id in self._built_in_paths else []
         return list(dict.fromkeys(name.lower() for name in [*replaced, *self.get(id).case.suites]))
 
     def reload(self) -> None:
@@ -115,7 +115,7 @@ class Catalogue:
 
         def load(id: str, chain: tuple[str, ...]) -> LoadedCase:
             if id not in by_id or chain[-1:] == (id,):
-                return self._load_built_in(id)
+                return self.built_in(id)
             if id in chain or len(chain) > limits.EXTENDS_DEPTH:
                 raise FixtureError(f"{' extends '.join([*chain, id])}: a loop, or over {limits.EXTENDS_DEPTH} levels.")
             if id not in loaded:
@@ -138,16 +138,16 @@ class Catalogue:
             return False
         return suite in self.suites(id)
 
-    def _load_built_in(self, id: str) -> LoadedCase:
+    def built_in(self, id: str) -> LoadedCase:
         if id not in self._built_in:
             if id not in self._built_in_paths:
                 raise not_found("Case", f"There is no case {id!r:.120}. {suggest(id, self.ids, 3)}")
             document = Document.read(self._built_in_paths[id])
-            self._built_in[id] = load_case(id, document, self._load_built_in, trusted=True)
+            self._built_in[id] = load_case(id, document, self.built_in, trusted=True)
         return self._built_in[id]
 
     def check_tool_names(self, names: Iterable[str], more: Iterable[LoadedCase] = ()) -> None:
-        cases = [*more, *(self._own.get(id) or self._load_built_in(id) for id in self.ids)]
+        cases = [*more, *(self._own.get(id) or self.built_in(id) for id in self.ids)]
         tools = {name for loaded in cases for name in loaded.tool_names}
         for name in set(names) - tools:
             raise FixtureError(f"overrides: no case has a tool named {name!r:.120}. {suggest(name, tools)}")

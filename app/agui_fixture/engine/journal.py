@@ -10,6 +10,8 @@ from agui_fixture.model.findings import Finding, Law, Layer, Unmet
 from agui_fixture.model.observation import Observation
 
 E = TypeVar("E")
+# The playground's trial ids begin with this. An id outlasts a restart of the server, and a trial's set-up does not.
+PLAYGROUND = "~playground-"
 
 
 class Journal:
@@ -157,9 +159,10 @@ class Play(Journal):
 
     @property
     def counts(self) -> bool:
-        """Forks, experiments and cases that only play are shown, and have no say in the status."""
+        """Forks, experiments, the playground and cases that only play are shown, and have no say in the status."""
         experiment = any(entry.experiment for entry in self.setup.of(Configured)[-1:])
-        return not (experiment or self.setup.of(Origin) or self.loaded.case.plays_only)
+        aside = experiment or self.setup.of(Origin) or self.trial_id.startswith(PLAYGROUND)
+        return not (aside or self.loaded.case.plays_only)
 
     @property
     def was_played(self) -> bool:

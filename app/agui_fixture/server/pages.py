@@ -9,6 +9,8 @@ from fastapi.staticfiles import StaticFiles
 STATIC = Path(__file__).parents[1] / "static"
 
 _FILES = StaticFiles(directory=STATIC)
+# fastapi-offline ships Swagger UI's files, so that /docs needs no network.
+_VIEWER = StaticFiles(packages=[("fastapi_offline", "static")])
 _HEADERS = {
     "Cache-Control": "no-cache",
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
@@ -37,6 +39,11 @@ async def asset(path: str, request: Request) -> Response:
     response = await _FILES.get_response(path, request.scope)
     response.headers.update(_HEADERS)
     return response
+
+
+@router.get("/viewer/{path:path}")
+async def viewer_asset(path: str, request: Request) -> Response:
+    return await _VIEWER.get_response(path, request.scope)
 
 
 @router.get("/observer.js")

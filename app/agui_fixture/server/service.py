@@ -9,7 +9,7 @@ from typing import Any
 from agui_fixture import limits
 from agui_fixture.cases.catalogue import Catalogue
 from agui_fixture.cases.loader import LoadedCase
-from agui_fixture.engine.journal import Configured, Gap, Observed, Play
+from agui_fixture.engine.journal import PLAYGROUND, Configured, Gap, Observed, Play
 from agui_fixture.errors import FixtureError, over_limit
 from agui_fixture.model.findings import gap
 from agui_fixture.model.observation import Observation
@@ -62,6 +62,8 @@ class Service:
     def case(self, trial_id: str, case_id: str) -> LoadedCase:
         """The case as this trial has it. A trial keeps the version that it began with."""
         trial = self.store.trials.get(trial_id)
+        if trial_id.startswith(PLAYGROUND) and not (trial and trial.origin):
+            return self.catalogue.built_in(case_id)  # The playground's form knows nothing of the user's settings.
         if trial is None:
             return self.catalogue.get(case_id)
         if play := trial.plays.get(case_id):

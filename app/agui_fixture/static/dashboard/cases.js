@@ -17,7 +17,7 @@ function card({ id, description, symptom, suites, reports }) {
   const url = agentUrl(trial.value, id);
   const links = reports
     .filter((href) => /^https?:\/\//.test(href))
-    .map((href, at) => h("a", { href, rel: "noreferrer", title: href }, `Report ${at + 1}`));
+    .map((href, at) => h("a", { href, rel: "noreferrer", title: href }, `Bug report ${at + 1}`));
   return h(
     "article",
     { className: "card case" },

@@ -1,7 +1,8 @@
 // The search box, the verdict chips and the pager. Each only changes the address.
 /** @import { TableView } from "../shared/replies.js" */
+
+import { address, go, onAddress } from "../shared/address.js";
 import { button, byId, fill, h, redraw } from "../shared/dom.js";
-import { address, go, onAddress } from "./address.js";
 
 const search = byId("search", HTMLInputElement);
 const [previous, next] = [byId("previous"), byId("next")];

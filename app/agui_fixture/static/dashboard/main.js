@@ -1,23 +1,22 @@
 /** @import { TableView } from "../shared/replies.js" */
+
+import { address, go, onAddress } from "../shared/address.js";
 import { api, poll } from "../shared/api.js";
 import { byId, callout, redraw } from "../shared/dom.js";
 import { badge } from "../shared/verdict.js";
 import { act } from "./actions.js";
-import { address, go, onAddress } from "./address.js";
 import { refreshCases } from "./cases.js";
 import { drawFilters } from "./filters.js";
 import { drawTable } from "./table.js";
 
-let linked = address().has("trial") || address().has("open");
+let linked = address().has("trial") && !address().has("open");
 let [asked, drawn] = [0, 0];
 
-/** A link to a trial opens its worst row, and a link to an open row scrolls to it. @param {TableView} table */
+/** A link to a trial opens its worst row. @param {TableView} table */
 function followLink({ lines }) {
   if (!linked || !lines.length) return;
-  if (!address().has("open")) return go({ open: lines[0].key });
   linked = false;
-  document.querySelector(".detail")?.closest("tbody")?.scrollIntoView({ block: "nearest" });
-  document.querySelector(".diverges")?.scrollIntoView({ block: "nearest" });
+  go({ open: lines[0].key });
 }
 
 async function refresh() {

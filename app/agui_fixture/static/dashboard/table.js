@@ -1,13 +1,22 @@
 // The results table. A row keeps its elements between polls, and with them its focus and typed text.
 /** @import { LineView, TableView } from "../shared/replies.js" */
+
+import { address, go } from "../shared/address.js";
 import { byId, focusOn, h, prose, redraw } from "../shared/dom.js";
-import { badge } from "../shared/verdict.js";
-import { setOpen } from "./address.js";
+import { badge, reveal } from "../shared/verdict.js";
 import { createDetail } from "./detail.js";
 
 const table = byId("results", HTMLTableElement);
 /** @type {Map<string, ReturnType<typeof createEntry>>} */
 let entries = new Map();
+
+/** @param {string} key @param {boolean} open */
+function setOpen(key, open) {
+  const others = address()
+    .getAll("open")
+    .filter((other) => other !== key);
+  go({ open: open ? [...others, key] : others });
+}
 
 /** @param {LineView} line @param {string} column */
 function cell({ label, tone, tags, cells }, column) {
@@ -56,6 +65,7 @@ export function drawTable({ columns, lines }) {
     columns.map((name) => h("th", { className: name.toLowerCase() }, name)),
   );
   const [before, focused] = [entries, document.activeElement];
+  const wereOpen = new Set(table.querySelectorAll(".detail"));
   entries = new Map();
   for (const line of lines) {
     const entry = before.get(line.key) ?? createEntry(line, columns);
@@ -66,6 +76,8 @@ export function drawTable({ columns, lines }) {
   for (const [at, { body }] of [...entries.values()].entries()) {
     if (table.tBodies[at] !== body) table.insertBefore(body, table.tBodies[at] ?? null);
   }
+  const opened = [...table.querySelectorAll(".detail")].find((detail) => !wereOpen.has(detail));
+  if (opened) reveal(opened);
   // Moving or removing an element takes its focus away.
   if (
     focused instanceof HTMLElement &&

@@ -1,6 +1,6 @@
 // The app under test: a profile form that talks AG-UI and reports through the observer.
-import { agentUrl, SERVER } from "../shared/api.js";
-import { byId, fill, h } from "../shared/dom.js";
+import { agentUrl } from "../shared/api.js";
+import { button, byId, callout, fill } from "../shared/dom.js";
 import { IDLE, reduce } from "./operation.js";
 import { events } from "./stream.js";
 
@@ -11,40 +11,43 @@ import { events } from "./stream.js";
  * @property {number} turns How many requests the case expects of the user.
  * @property {import("./bugs.js").Planted} planted
  * @property {AbortSignal} signal Ends the session.
- * @property {(text: string) => void} hint
+ * @property {AguiFixture.Observer} [observer]
+ * @property {(hint: string) => void} onWait
+ * @property {() => Promise<void>} onEnd
+ * @property {(error: unknown) => void} onError
  */
 
 const request = byId("request", HTMLInputElement);
 const save = byId("save", HTMLButtonElement);
 
 /** Returns the function that sends the form. @param {Session} session */
-export function mountForm({ trial, caseId, turns, planted, signal, hint }) {
-  const observer = planted("reports-nothing")
-    ? undefined
-    : aguiFixture.create({ server: SERVER, trial, case: caseId });
+export function mountForm({ trial, caseId, turns, planted, signal, observer, onWait, onEnd, onError }) {
   /** @type {object[]} */
   const messages = [];
   let [operation, sent] = [IDLE, 0];
 
   const canRetry = () => operation.status === "error" && !planted("no-retry");
-  const caseEnds = () => hint("This case ends here, so nothing was sent. Start over to play it again.");
+  const caseEnds = () => fill(byId("ended"), "The case ends here, so nothing was sent.");
 
   function draw() {
     const { status, attempt, error, interrupt } = operation;
     const editable = status !== "running" && status !== "awaiting_approval";
-    /** @param {string} tone @param {string} [text] */
-    const notice = (tone, text) => h("p", { className: `callout ${tone}` }, text);
-    /** @param {string} text @param {() => void} onclick */
-    const button = (text, onclick) => h("button", { type: "button", onclick }, text);
-    request.disabled = save.disabled = !editable;
+    // A `disabled` control would lose the focus.
+    request.readOnly = !editable;
+    save.ariaDisabled = String(!editable);
+    fill(byId("ended"));
     fill(
       byId("screen"),
-      status === "running" && notice("pending", "Saving…"),
-      status === "error" && notice("fail", error),
-      status === "completed" && notice("pass", "Saved."),
+      status === "running" && callout("pending", "Saving…"),
+      status === "error" && callout("fail", error ?? ""),
+      status === "completed" && callout("pass", "Saved."),
       canRetry() && button("Try again", () => (sent < turns ? run() : caseEnds())),
       ...(status === "awaiting_approval"
-        ? [notice("known", interrupt?.message), button("Approve", caseEnds), button("Reject", caseEnds)]
+        ? [
+            callout("known", interrupt?.message ?? ""),
+            button("Approve", caseEnds),
+            button("Reject", caseEnds),
+          ]
         : []),
     );
     observer?.ui({ status, attempt, editable, retry: canRetry() });
@@ -78,7 +81,7 @@ export function mountForm({ trial, caseId, turns, planted, signal, hint }) {
   }
 
   async function run() {
-    hint("");
+    onWait("Playing the case…");
     try {
       await play({});
       const { interrupt } = operation;
@@ -95,12 +98,15 @@ export function mountForm({ trial, caseId, turns, planted, signal, hint }) {
           resume: [{ interruptId: interrupt.id, status: "resolved", payload: { approved: true } }],
         });
       }
+      if (sent < turns && canRetry()) return onWait("Now press Try again.");
+      await observer?.done();
+      if (!signal.aborted) await onEnd();
     } catch (error) {
-      if (!signal.aborted) hint(`The request failed: ${error}`);
-      return;
+      if (signal.aborted) return;
+      operation = IDLE;
+      draw();
+      onError(error);
     }
-    if (sent < turns && canRetry()) hint("Now press Try again.");
-    else await observer?.done();
   }
 
   draw();

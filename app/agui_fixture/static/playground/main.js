@@ -1,84 +1,86 @@
-// Chooses a case and its bugs, gives the form a fresh trial, and shows the verdict.
-import { api, poll, trialPath } from "../shared/api.js";
-import { byId, fill, h, redraw } from "../shared/dom.js";
-import { badge, evidence } from "../shared/verdict.js";
-import { BUGS } from "./bugs.js";
+// Gives the form a fresh trial for each Save, and shows the verdict once the form has finished.
+/** @import { EvidenceView } from "../shared/replies.js" */
+import { address, go, onAddress } from "../shared/address.js";
+import { api, messageOf, SERVER } from "../shared/api.js";
+import { byId, callout, copyButton, fill } from "../shared/dom.js";
+import { badge, evidence, reveal } from "../shared/verdict.js";
+import { CASES } from "./bugs.js";
+import { chosen } from "./choices.js";
 import { mountForm } from "./form.js";
 
-const setup = byId("setup", HTMLFormElement);
-const request = byId("request", HTMLInputElement);
-const hint = (/** @type {string} */ text) => fill(byId("hint"), text);
-const caseIds = [...new Set(Object.values(BUGS).map((bug) => bug.caseId))];
+// The server never counts a trial whose id begins with this.
+const PREFIX = "~playground-";
+const PRESS_SAVE = "Press Save to play the case.";
 
-/** @type {{trial: string, caseId: string, ending: AbortController, send?: () => Promise<void>} | undefined} */
-let current;
+let session = { trial: "", ending: new AbortController() };
 
-/** @param {Partial<HTMLInputElement>} input @param {string} [text] */
-const choice = (input, text) =>
-  h("label", { className: "choice" }, h("input", input), input.value, h("small", {}, text));
-
-/** @param {import("../shared/replies.js").EvidenceView} [row] */
-function show(row) {
-  const verdict = row?.verdict ?? "not-run";
-  const played = row && verdict !== "not-run" ? row : undefined;
-  redraw(byId("status"), verdict, () => [badge(verdict)]);
-  redraw(byId("verdict"), played ?? null, () => (played ? evidence(played) : []));
-  byId("open").hidden = !played;
+/** @param {string} verdict @param {string} hint @param {import("../shared/dom.js").Child[]} details */
+function show(verdict, hint, ...details) {
+  fill(byId("status"), verdict && badge(verdict));
+  fill(byId("hint"), hint);
+  fill(byId("verdict"), ...details);
+  byId("open").hidden = !verdict || verdict === "pending";
 }
 
-async function startOver() {
-  const chosen = new FormData(setup);
-  const trial = `playground-${Math.random().toString(36).slice(2, 10)}`;
-  const caseId = String(chosen.get("case"));
-  current?.ending.abort();
-  /** @type {NonNullable<typeof current>} */
-  const session = { trial, caseId, ending: new AbortController() };
-  const { signal } = session.ending;
-  current = session;
-  byId("save", HTMLButtonElement).disabled = true;
-  byId("open", HTMLAnchorElement).href = `./?trial=${trial}`;
-  show();
-  try {
-    await api(trialPath(trial), "PUT", { experiment: true });
-    const { input, user } = await api(`${trialPath(trial)}/cases/${caseId}`);
-    if (signal.aborted) return;
-    request.value ||= input;
-    const planted = (/** @type {string} */ bug) => chosen.getAll("bug").includes(bug);
-    session.send = mountForm({ trial, caseId, turns: user.length, planted, signal, hint });
-    hint("Press Save to play the case.");
-  } catch (error) {
-    hint(`The trial could not be set up. Press Start over. ${error}`);
-  }
+/** @param {unknown} error */
+const showError = (error) => show("", "", callout("fail", `${messageOf(error)} Press Save to try again.`));
+
+async function showVerdict() {
+  const [{ trial, ending }, { caseId, bug }] = [session, chosen()];
+  /** @type {EvidenceView} */
+  const view = await api(`/views/evidence?${new URLSearchParams({ trial, case: caseId })}`);
+  if (ending.signal.aborted) return;
+  if (view.verdict === "not-run") return show("", `The server no longer holds this trial. ${PRESS_SAVE}`);
+  if (view.verdict === "pending") return show("", `This trial was left unfinished. ${PRESS_SAVE}`);
+  const caught = bug && view.verdict === "fail" ? `The planted bug ${bug} was caught.` : "";
+  const passed = `${CASES[caseId].right} Now choose a bug, and press Save again.`;
+  show(view.verdict, view.verdict === "pass" ? passed : caught, ...evidence(view));
+  reveal(byId("verdict"));
 }
 
-/** @type {import("../shared/replies.js").Cases} */
-const { cases } = await api("/cases");
-for (const [at, value] of caseIds.entries()) {
-  const description = cases.find(({ id }) => id === value)?.description;
-  byId("cases").append(choice({ type: "radio", name: "case", value, checked: !at }, description));
-}
-for (const [value, { text, caseId }] of Object.entries(BUGS)) {
-  const onclick = () => {
-    const selected = /** @type {RadioNodeList} */ (setup.elements.namedItem("case"));
-    if (new FormData(setup).getAll("bug").includes(value)) selected.value = caseId;
-  };
-  byId("bugs").append(choice({ type: "checkbox", role: "switch", name: "bug", value, onclick }, text));
+/**
+ * Ends the last session, and gives the function that sends the form.
+ * @param {string} trial @param {boolean} plays A form that is only drawn reports nothing.
+ */
+function begin(trial, plays) {
+  session.ending.abort();
+  session = { trial, ending: new AbortController() };
+  byId("open", HTMLAnchorElement).href = `./?${new URLSearchParams({ trial })}`;
+  const [{ caseId, bug }, { signal }] = [chosen(), session.ending];
+  return mountForm({
+    trial,
+    caseId,
+    turns: caseId === "retry-after-failure" ? 2 : 1,
+    planted: (name) => name === bug,
+    observer:
+      plays && bug !== "reports-nothing"
+        ? aguiFixture.create({ server: SERVER, trial, case: caseId })
+        : undefined,
+    signal,
+    onWait: (hint) => show("pending", hint),
+    onEnd: showVerdict,
+    onError: showError,
+  });
 }
 
-setup.onchange = startOver;
-byId("reset").onclick = startOver;
-byId("profile").onsubmit = async (event) => {
+function followAddress() {
+  const trial = address().get("trial") ?? "";
+  if (trial && trial === session.trial) return;
+  begin(trial, false);
+  show("", trial ? "" : PRESS_SAVE);
+  if (trial) showVerdict().catch(showError);
+}
+
+byId("profile").onsubmit = (event) => {
   event.preventDefault();
-  // A trial takes its case once, so a second Save gets a new trial.
-  if (!current?.send) await startOver();
-  const send = current?.send;
-  if (current) current.send = undefined;
-  await send?.();
+  if (byId("save").ariaDisabled === "true") return;
+  const trial = PREFIX + Math.random().toString(36).slice(2, 10);
+  const send = begin(trial, true);
+  go({ trial });
+  send();
 };
+byId("reset").onclick = () => go({ trial: "" });
+byId("command").after(copyButton("Copy command", byId("command").textContent));
 
-await startOver();
-poll(async () => {
-  const session = current;
-  const row = session && (await api(`/views/evidence?trial=${session.trial}&case=${session.caseId}`));
-  if (session === current) show(row);
-}, 200);
+onAddress(followAddress);
+followAddress();

@@ -65,3 +65,9 @@ export function evidence(view) {
     played && h("p", { className: "muted key" }, ...prose(view.lanesKey)),
   ];
 }
+
+/** Scrolls as little as it takes to show the findings, and then the first divergence. @param {Element} within */
+export function reveal(within) {
+  for (const part of [".finding", ".diverges"])
+    within.querySelector(part)?.scrollIntoView({ block: "nearest" });
+}

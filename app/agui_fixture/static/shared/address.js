@@ -1,4 +1,4 @@
-// The address holds what the dashboard shows, so that a link can be shared. The server takes the same parameters.
+// The address holds what a page shows, so that a link can be shared, and Back and reload work.
 
 export const address = () => new URLSearchParams(location.search);
 
@@ -14,15 +14,4 @@ export function go(changes, how = "replaceState") {
   }
   history[how](null, "", next.size ? `?${next}` : location.pathname);
   dispatchEvent(new PopStateEvent("popstate"));
-}
-
-/** Asks for the rows again, as after an action. */
-export const reload = () => go({});
-
-/** @param {string} key @param {boolean} open */
-export function setOpen(key, open) {
-  const others = address()
-    .getAll("open")
-    .filter((other) => other !== key);
-  go({ open: open ? [...others, key] : others });
 }
