@@ -45,12 +45,15 @@ export interface Brief {
   id: string;
   input: string;
   user: {
-    [k: string]: string | null;
+    [k: string]: unknown;
   }[];
   needs: string[];
   tool: string | null;
   probes: string[];
   statuses: ("idle" | "running" | "error" | "completed" | "awaiting_approval" | "stopped")[];
+  source: {
+    [k: string]: unknown;
+  };
 }
 export interface CaseSummary {
   id: string;
