@@ -2,6 +2,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from agui_fixture.client import Client
+from tests.browser.test_form import Form
 from tests.report.support import CASE, play
 from tests.static.support import button, has_focus
 
@@ -32,6 +34,16 @@ def test_a_fork_is_refused_then_made_once_and_compared(page, client):
     expect(page.locator(".summary .replay")).to_have_text("2")
     assert has_focus(page)
     assert [client.forget(f"original-fork-{number}") for number in (1, 2)] == [1, 0]
+
+
+def test_a_real_form_that_follows_a_fork_passes(page, app_url, server, trial):
+    play(Client(server.url).trial(trial))
+    fork = Client(server.url).trial(trial).fork(CASE, {"toolResponse": {"result": {"saved": True}}})
+    form = Form(page, app_url, server.url, fork.id, CASE)
+    form.open()
+    form.submit()
+    page.wait_for_selector(".saved")
+    form.assert_passes()
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ const SYNONYMS = [
   ["fail", "error", "throw"],
   ["connection", "network"],
   ["stop", "cancel", "abort"],
+  ["stuck", "spinner", "spins", "hang", "forever"],
+  ["duplicate", "twice", "double", "repeat"],
 ];
 
 const words = (/** @type {string} */ text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
