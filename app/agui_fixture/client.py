@@ -92,6 +92,7 @@ class Trial:
     def __init__(self, client: Client, id: str) -> None:
         self.client = client
         self.id = id
+        self.raised_for: set[str] = set()  # The cases on which `assert_passes` has raised.
         self._path = f"/trials/{quote(id, safe='')}"
 
     def __repr__(self) -> str:
@@ -140,4 +141,5 @@ class Trial:
         __tracebackhide__ = True
         results = self.results(case, *more, wait=wait)
         if results["status"] != "pass":
+            self.raised_for |= {case, *more}
             raise AssertionError(f"agui-fixture: {results['status']}\n\n{render(results, 'table')}")

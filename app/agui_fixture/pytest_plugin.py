@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -14,10 +15,14 @@ if TYPE_CHECKING:
     from agui_fixture.client import Client, Trial
     from agui_fixture.driver.attach import Attachment
 
+_TRIAL: pytest.StashKey[Trial] = pytest.StashKey()
+# A trial that no frontend closed takes a second of quiet to close by itself.
+_CLOSING_SECONDS = 3
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("agui-fixture")
-    group.addoption("--agui-url", metavar="URL", help="use this running server, and start none")
+    group.addoption("--agui-url", metavar="URL", help="use this running server (default: AGUI_FIXTURE_URL)")
     group.addoption("--agui-pace", type=float, default=1.0, metavar="N", help="multiplies delays; 0 removes them")
 
 
@@ -34,7 +39,7 @@ def agui_server(pytestconfig: pytest.Config) -> Iterator[Client]:
     """A client of a server on a free port, with the rootdir's agui-fixture.yaml. One for each xdist worker."""
     from agui_fixture.client import Client
 
-    if url := pytestconfig.getoption("agui_url"):
+    if url := pytestconfig.getoption("agui_url") or os.environ.get("AGUI_FIXTURE_URL"):
         yield Client(url)
         return
     from agui_fixture.server.run import running
@@ -50,7 +55,20 @@ def agui_trial(agui_server: Client, request: pytest.FixtureRequest) -> Trial:
     import secrets
 
     name = re.sub(r"[^A-Za-z0-9_]+", "-", request.node.name).strip("-")
-    return agui_server.trial(f"{name[:100]}-{secrets.token_hex(4)}")
+    trial = request.node.stash[_TRIAL] = agui_server.trial(f"{name[:100]}-{secrets.token_hex(4)}")
+    return trial
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> None:
+    """Runs after a test whose own code passed. Its trial may have failed without being asked, or since it was."""
+    __tracebackhide__ = True
+    if trial := item.stash.get(_TRIAL, None):
+        from agui_fixture.model.status import standing
+
+        rows = [row for row in trial.results()["results"] if row["counts"] and row["caseId"] not in trial.raised_for]
+        if cases := [row["caseId"] for row in rows if standing(row) in ("fail", "pending")]:
+            trial.assert_passes(*cases, wait=_CLOSING_SECONDS)
 
 
 @pytest.fixture

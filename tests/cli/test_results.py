@@ -16,7 +16,7 @@ from tests.report.support import CASE, DROPS_FAILURE, GOOD, play
 def test_it_exits_0_only_on_a_pass(server, trial, capsys, kinds, status, code):
     if kinds:
         play(Client(server.url).trial(trial), kinds)
-    assert main(["results", "--url", server.url, "--trial", trial, "--case", CASE, "--format", "json"]) == code
+    assert main(["results", "--server", server.url, "--trial", trial, "--case", CASE, "--format", "json"]) == code
     assert json.loads(capsys.readouterr().out)["status"] == status
 
 

@@ -2,6 +2,7 @@ import json
 from xml.etree import ElementTree
 
 import pytest
+from markdown_it import MarkdownIt
 
 from agui_fixture.errors import FixtureError
 from agui_fixture.model.status import status_of
@@ -39,9 +40,9 @@ def test_lanes_count_within_an_operation(samples):
     ],
 )
 def test_junit_is_red_exactly_when_the_status_is(samples, change, outcome):
-    rows = [{**samples["fail"]["results"][0], **change}, *samples["pass"]["results"]]
+    rows = [{**samples["fail"]["results"][0], "caseId": "first", **change}, *samples["pass"]["results"]]
     root = ElementTree.fromstring(render({**samples["pass"], "results": rows}, "junit"))
-    assert [child.tag for child in root.find("*/testcase")] == outcome
+    assert [child.tag for child in root.find("*/testcase") if child.tag != "system-out"] == outcome
     assert (root.get("failures") == "0") == (status_of(rows, {}) == "pass")
 
 
@@ -59,8 +60,8 @@ def test_a_hostile_id_stays_text(samples):
     results = samples["hostile"]
     assert json.loads(render(results, "json"))["results"][0]["runId"] == HOSTILE
     assert printable(HOSTILE) in render(results, "table")
-    assert printable(HOSTILE) in ElementTree.fromstring(render(results, "junit")).find("*/testcase").get("name")
-    assert "| ``` " + printable(HOSTILE).replace("|", "\\|") + " ``` |" in render(results, "markdown")
+    assert printable(HOSTILE) in ElementTree.fromstring(render(results, "junit")).find("*/*/failure").text
+    assert f"``` tool-failure [{printable(HOSTILE)}] ```" in render(results, "markdown")
 
 
 def test_the_html_file_shows_a_hostile_id_and_loads_nothing(samples, page, tmp_path):
@@ -74,10 +75,60 @@ def test_the_html_file_shows_a_hostile_id_and_loads_nothing(samples, page, tmp_p
 
 
 def test_markdown_keeps_the_failure_when_it_cuts_rows(samples):
-    rows = samples["pass"]["results"] * markdown.ROWS + samples["fail"]["results"]
+    rows = samples["pass"]["results"] * (markdown.ITEMS + 1) + samples["fail"]["results"]
     text = render({**samples["fail"], "results": rows}, "markdown")
-    assert "| `fail` | `tool-failure` | `bad` |" in text
-    assert "The other 1 rows" in text
+    assert text.index("`tool-failure [bad]` at ") < text.index("The other 1 are")
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [HOSTILE, "*a* _b_ ~~c~~ \\`d`", "@octocat #1 :tada: &amp; $x$", "www.a.example https://a.example", "`a`` <b>`"],
+)
+def test_what_a_finding_quotes_stays_text_in_markdown(samples, quoted):
+    samples["fail"]["results"][0]["findings"][0]["message"] = f"Begin {quoted} end."
+    tokens = MarkdownIt("commonmark").enable("strikethrough").parse(render(samples["fail"], "markdown"))
+    [line] = [token for token in tokens if "Begin" in token.content]
+    _, _, _, _, *parts = line.children  # These four are the finding's name, in bold.
+    assert {part.type for part in parts} == {"text", "code_inline"}
+    assert not set("".join(part.content for part in parts if part.type == "text")) & set("@#$&/<")
+    assert "".join(part.content for part in parts) == f": Begin {printable(quoted)} end."
+
+
+@pytest.fixture
+def one_bug_in_two_cases(samples):
+    [row] = samples["fail"]["results"]
+    at = {"turn": 2, "index": 9, "type": "RUN_ERROR"}
+    stuck = {"code": "stuck", "layer": "ui-update", "message": "The spinner still shows.", "at": at}
+    other = {**row, "caseId": "other", "findings": [*row["findings"], stuck], "notes": ["The page threw."]}
+    return {**samples["fail"], "results": [row, other]}
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "junit"])
+def test_every_finding_and_note_is_told(one_bug_in_two_cases, format):
+    text = render(one_bug_in_two_cases, format)
+    for words in ("stuck in ui-update", "The spinner still shows.", "at RUN_ERROR, event 9 of turn 2", "page threw."):
+        assert words in text
+
+
+@pytest.mark.parametrize("format", ["table", "markdown"])
+def test_equal_findings_are_told_once_with_their_cases(one_bug_in_two_cases, format):
+    _, after = render(one_bug_in_two_cases, format).split("wrong-trace in adapter")
+    assert [line.strip(" -`").split()[0] for line in after.splitlines()[1:3]] == ["tool-failure", "other"]
+
+
+def test_junit_names_the_cases_that_share_a_finding(one_bug_in_two_cases):
+    failures = ElementTree.fromstring(render(one_bug_in_two_cases, "junit")).findall("*/*/failure")
+    assert ["2 cases show it: other, tool-failure." in failure.text for failure in failures] == [True, True]
+
+
+def test_junit_names_are_unique_and_the_same_in_every_build(samples):
+    def tests(build, order):
+        rows = [{**samples[name]["results"][0], "runId": f"{name}-{build}"} for name in order]
+        root = ElementTree.fromstring(render({**samples["fail"], "results": rows}, "junit"))
+        return [(test.get("name"), test.find("failure") is None) for test in root.iter("testcase")]
+
+    expected = [("tool-failure", False), ("tool-failure (2)", True), ("tool-failure (3)", True)]
+    assert tests("a1", ["pass", "fail", "pass"]) == tests("7f", ["fail", "pass", "pass"]) == expected
 
 
 def test_a_folder_that_cannot_be_written_is_named(samples, tmp_path):

@@ -8,37 +8,65 @@ from agui_fixture.report import FORMATS, render
 from agui_fixture.report.shards import merge, read
 
 
-@pytest.mark.parametrize(
-    ("shards", "status", "verdicts"),
-    [
-        (["not-run", "pass"], "pass", ["pass"]),
-        (["fail", "pass", "not-run"], "fail", ["fail", "pass"]),
-        (["not-run", "not-run"], "not-run", ["not-run"]),
-    ],
-)
-def test_merging(samples, shards, status, verdicts):
-    merged = merge([samples[name] for name in shards])
-    assert (merged["status"], [row["verdict"] for row in merged["results"]]) == (status, verdicts)
+def merged(*shards):
+    return merge({f"shard-{number}.json": shard for number, shard in enumerate(shards, 1)})
+
+
+@pytest.fixture
+def busy(samples):
+    """A shard that played another case, and not this one."""
+    other = {**samples["pass"]["results"][0], "caseId": "other"}
+    return {**samples["not-run"], "results": [*samples["not-run"]["results"], other]}
+
+
+def verdicts(results):
+    return results["status"], [row["verdict"] for row in results["results"] if row["caseId"] != "other"]
+
+
+def test_merging(samples, busy):
+    assert verdicts(merged(busy, samples["pass"])) == ("pass", ["pass"])
+    assert verdicts(merged(samples["fail"], samples["pass"], busy)) == ("fail", ["fail", "pass"])
+    assert verdicts(merged(busy, busy)) == ("not-run", ["not-run"])
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(0)])
+def test_a_shard_that_played_nothing_is_no_pass_however_often_it_is_merged(samples, tmp_path, rows):
+    once = merged(samples["pass"], {**samples["not-run"], "results": samples["not-run"]["results"][rows]})
+    (path := tmp_path / "once.json").write_text(render(once, "json"))
+    twice = merged(read(path), samples["pass"])
+    assert (once["status"], twice["status"]) == ("not-run", "not-run")
+    assert all("The shard shard-2.json played nothing." in render(twice, name) for name in ("table", "junit"))
+
+
+@pytest.mark.parametrize("code", ["interrupted", "unreachable", "missing-case", "refused"])
+def test_only_an_unplayed_row_gives_way_to_a_pass(samples, busy, code):
+    busy["results"][0]["findings"][0]["code"] = code
+    assert verdicts(merged(busy, samples["pass"])) == ("not-run", ["not-run", "pass"])
+
+
+def test_a_trial_that_a_shard_was_asked_for_and_lacks_is_kept(samples):
+    samples["not-run"]["results"] += samples["pass"]["results"]
+    assert merged(samples["not-run"], samples["pass"])["status"] == "not-run"
 
 
 def test_a_pass_under_the_same_trial_id_hides_no_failure(samples):
     samples["pass"]["results"][0]["runId"] = "bad"
-    assert merge([samples["fail"], samples["pass"]])["status"] == "fail"
+    assert merged(samples["fail"], samples["pass"])["status"] == "fail"
 
 
-def test_an_experiment_does_not_stand_in_for_a_trial(samples):
+def test_an_experiment_does_not_stand_in_for_a_trial(samples, busy):
     samples["pass"]["results"][0]["counts"] = False
-    assert [row["verdict"] for row in merge([samples["not-run"], samples["pass"]])["results"]] == ["not-run", "pass"]
+    assert verdicts(merged(busy, samples["pass"])) == ("not-run", ["not-run", "pass"])
 
 
 def test_reports_on_an_unplayed_case_are_kept(samples):
-    samples["fail"]["results"][0]["verdict"] = "not-run"
-    assert merge([samples["fail"], samples["pass"]])["status"] == "not-run"
+    samples["fail"]["results"][0].update(verdict="not-run", findings=samples["not-run"]["results"][0]["findings"])
+    assert verdicts(merged(samples["fail"], samples["pass"])) == ("not-run", ["not-run", "pass"])
 
 
 def test_evictions_add_up(samples):
-    merged = merge([{**samples["pass"], "evicted": {"tool-failure": 2}}] * 2)
-    assert (merged["status"], merged["evicted"]) == ("not-observed", {"tool-failure": 4})
+    results = merged(*[{**samples["pass"], "evicted": {"tool-failure": 2}}] * 2)
+    assert (results["status"], results["evicted"]) == ("not-observed", {"tool-failure": 4})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -67,8 +95,8 @@ def test_the_command(samples, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for name, results in samples.items():
         (tmp_path / name).write_text(render(results, "json"))
-    assert main(["report", "pass", "not-run", "--format", "json", "--report", "out"]) == 0
+    assert main(["report", "pass", "--format", "json", "--report", "out"]) == 0
     assert json.loads(capsys.readouterr().out) == read(tmp_path / "out/results.json") == samples["pass"]
     assert {path.name for path in (tmp_path / "out").iterdir()} == {format.filename for format in FORMATS.values()}
-    assert main(["report", "pass", "fail"]) == 1
+    assert main(["report", "pass", "fail"]) == main(["report", "pass", "not-run"]) == 1
     assert main(["report", "pass", "missing"]) == 2

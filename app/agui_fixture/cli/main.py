@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from agui_fixture.cli.output import remove_old_reports
 from agui_fixture.errors import FixtureError
 from agui_fixture.text import printable
 
@@ -12,6 +13,7 @@ from agui_fixture.text import printable
 COMMANDS = {
     "serve": ("serve", "serve the cases and judge what frontends report"),
     "check": ("check", "drive an unchanged app through the cases in a browser"),
+    "run": ("run", "run your own tests against a server of their own, and give the verdict"),
     "results": ("results", "print the verdicts of a running server"),
     "report": ("report", "merge saved results from CI shards"),
     "cases": ("cases", "list the cases"),
@@ -24,7 +26,17 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 for a pass, 1 for anything else that was judged, and 2 when the command cannot run."""
-    argv = sys.argv[1:] if argv is None else argv
+    try:
+        return _run(sys.argv[1:] if argv is None else argv)
+    except FixtureError as error:
+        for line in str(error).split("\n"):
+            print(f"agui-fixture: {printable(line)}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 2
+
+
+def _run(argv: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="agui-fixture", description="Plays AG-UI streams at a frontend, and says where its UI went wrong."
     )
@@ -34,12 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if argv and argv[0] == name:
             chosen = import_module(f"agui_fixture.cli.{module}")
             chosen.configure(command)
+            if command.get_default("publishes"):
+                remove_old_reports(argv[1:])
     args = parser.parse_args(argv)
-    try:
-        return int(chosen.run(args))
-    except FixtureError as error:
-        for line in str(error).split("\n"):
-            print(f"agui-fixture: {printable(line)}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 2
+    return int(chosen.run(args))

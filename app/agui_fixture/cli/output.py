@@ -2,10 +2,11 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agui_fixture.report import FORMATS, render, write_reports
+from agui_fixture.report import FORMATS, remove_reports, render, write_reports
 
 if TYPE_CHECKING:
     from agui_fixture.model.results import Results
@@ -14,6 +15,17 @@ if TYPE_CHECKING:
 def add_output_options(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="table", help="what to print (default: %(default)s)")
     parser.add_argument("--report", type=Path, metavar="DIR", help="write every report format here too")
+    parser.set_defaults(publishes=True)
+
+
+def remove_old_reports(arguments: Sequence[str]) -> None:
+    """Runs before the arguments are checked, since a mistyped option must not leave a green report either."""
+    parser = ArgumentParser(add_help=False)
+    parser.add_argument("--report", type=Path, nargs="?")
+    parser.add_argument("-h", "--help", action="store_true")
+    found, others = parser.parse_known_args(arguments)
+    if found.report and not found.help:
+        remove_reports(found.report, keep=others)  # `report` may read the results that are in its own folder.
 
 
 def publish(results: "Results", args: Namespace) -> int:

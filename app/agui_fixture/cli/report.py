@@ -14,4 +14,4 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from agui_fixture.report.shards import merge, read
 
-    return publish(merge([read(path) for path in args.files]), args)
+    return publish(merge({str(path): read(path) for path in args.files}), args)

@@ -8,7 +8,9 @@ from agui_fixture.client import DEFAULT_URL, Client
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--url", default=DEFAULT_URL, help="the server (default: %(default)s)")
+    parser.add_argument(
+        "--server", "--url", metavar="URL", default=DEFAULT_URL, help="the server (default: %(default)s)"
+    )
     parser.add_argument("--trial", action="append", metavar="ID", help="only this trial; repeats")
     add_selection_options(parser, "require")
     parser.add_argument("--wait", type=float, default=0, metavar="SECONDS", help="how long to wait for a verdict")
@@ -16,4 +18,5 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    return publish(Client(args.url).results(trial=args.trial, cases=args.case, suites=args.suite, wait=args.wait), args)
+    results = Client(args.server).results(trial=args.trial, cases=args.case, suites=args.suite, wait=args.wait)
+    return publish(results, args)

@@ -36,7 +36,8 @@ Unmet = Literal[
 # These explain a verdict that is neither `pass` nor `fail`.
 NotRun = Literal["missing-case", "interrupted", "unreachable", "does-not-apply", "not-played"]
 NotObserved = Literal["refused", "not-driven", "not-reported", "waiting"]
-Code = Literal[Law, Unmet, NotRun, NotObserved]
+# A failure in results that release 0.1.0 saved is `unclassified`, and has no `at`.
+Code = Literal[Law, Unmet, "unclassified", NotRun, NotObserved]
 WORST_CODE_FIRST: tuple[Code, ...] = get_args(Code)
 
 

@@ -86,3 +86,4 @@ class Results(TypedDict):
     status: Verdict
     results: list[Row]
     evicted: dict[str, int]  # For each case, the trials that were forgotten without a pass.
+    idleShards: NotRequired[list[str]]  # The merged files in which nothing was played. Only `report` sets this.

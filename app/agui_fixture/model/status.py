@@ -1,12 +1,16 @@
 """From rows to the one status that gates CI."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from agui_fixture.model.results import Row, Verdict
 
 WORST_FIRST: "tuple[Verdict, ...]" = ("fail", "pending", "not-observed", "not-run", "pass")
+
+
+def is_unplayed(row: "Row") -> bool:
+    return [finding["code"] for finding in row["findings"]] == ["not-played"]
 
 
 def standing(row: "Row") -> "Verdict":
@@ -16,8 +20,10 @@ def standing(row: "Row") -> "Verdict":
     return "fail" if row["fixed"] else row["verdict"]
 
 
-def status_of(rows: "Iterable[Row]", evicted: Mapping[str, int]) -> "Verdict":
+def status_of(rows: "Iterable[Row]", evicted: Mapping[str, int], idle_shards: Sequence[str] = ()) -> "Verdict":
     found = {standing(row) for row in rows if row["counts"]}
     if evicted:
         found.add("not-observed")
+    if idle_shards:
+        found.add("not-run")
     return next((verdict for verdict in WORST_FIRST if verdict in found), "not-run")

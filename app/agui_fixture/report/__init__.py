@@ -1,6 +1,7 @@
 """Every report is a function of the one results value."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -40,6 +41,14 @@ def prepare_folder(folder: Path) -> None:
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=folder).close()
+
+
+def remove_reports(folder: Path, keep: Collection[str] = ()) -> None:
+    """Takes an earlier run's reports away, so that none can be mistaken for this run's."""
+    with _writing(folder):
+        for path in (folder / format.filename for format in FORMATS.values()):
+            if path.exists() and not any(os.path.exists(kept) and path.samefile(kept) for kept in keep):
+                path.unlink()
 
 
 def write_reports(results: "Results", folder: Path) -> None:

@@ -1,37 +1,99 @@
-"""GitHub-flavoured Markdown, for a job summary or a pull request."""
+"""GitHub-flavoured Markdown, for a job summary or a pull request. It leads with what keeps the run from passing."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from agui_fixture.report import wording
-from agui_fixture.report.table import detail
+from agui_fixture.report import findings, wording
+from agui_fixture.report.table import evidence
 
 if TYPE_CHECKING:
-    from agui_fixture.model.results import Results
+    from agui_fixture.model.results import Results, Row
+    from agui_fixture.report.findings import Sighting
 
-# GitHub drops a job summary of more than 1 MiB. The worst rows come first.
-ROWS = 500
+# GitHub drops a job summary of more than 1 MiB. The worst come first.
+ITEMS = 100
+CASES_NAMED = 20
 DETAILS = 50
 
+# A word like this cannot be a tag, a link, a mention, an emoji or emphasis.
+_PLAIN = re.compile(r"""(?:[^\W_]|(?<=[^\W_])_(?=[^\W_])|[-,;!?"'()…]|\.(?![^\W\d])|:$)+""")
+_WORD = re.compile(r"`(?P<code>[^`]+)`(?P<stop>[.,;:)]*)(?!\S)|\S+")
 
-def render(results: "Results") -> str:
+
+def render(results: Results) -> str:
     rows = wording.worst_first(results)
-    table = [_line(wording.COLUMNS), _line("---" for _ in wording.COLUMNS)]
-    table += [_line(_code(cell).replace("|", "\\|") for cell in wording.cells(row)) for row in rows[:ROWS]]
-    blocks = [f"## agui-fixture {wording.headline(results)}", *map(_code, wording.status_notes(results))]
-    blocks.append("\n".join(table))
-    if len(rows) > ROWS:
-        blocks.append(f"The other {len(rows) - ROWS} rows are in the HTML and JSON reports.")
-    for row in [row for row in rows if wording.explanation(row)][:DETAILS]:
-        text = detail(row)
+    red = [row for row in rows if wording.is_red(row)]
+    failed = [row for row in red if row["verdict"] == "fail"]
+    passed = [row for row in rows if row["counts"] and row["verdict"] == "pass"]
+    blocks = [
+        f"## agui-fixture {wording.headline(results)}",
+        *map(_prose, wording.status_notes(results)),
+        *_section("New findings", _told(findings.sightings(failed))),
+        *_section("Not judged", _told(findings.sightings(row for row in red if row["verdict"] != "fail"))),
+        *_section("Notes", _remarks(rows)),
+        *_folded("Known findings", _told(findings.sightings(row for row in rows if row["known"]))),
+        *_folded("Not counted", _told(findings.sightings(row for row in rows if not row["counts"]))),
+        *_folded("Passed", [_code(wording.title(row)) for row in passed]),
+    ]
+    for row in [row for row in red if evidence(row)][:DETAILS]:
+        text = "\n".join([wording.title(row), *evidence(row)])
         fence = _fence(text, 3)
-        blocks += [f"### {wording.label(row)}: {_code(wording.title(row))}", f"{fence}text\n{text}\n{fence}"]
+        blocks.append(_details(f"What happened in <code>{_case(row)}</code>", f"{fence}text\n{text}\n{fence}"))
     return "\n\n".join(blocks) + "\n"
 
 
-def _line(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(cells)} |"
+def _told(found: Iterable[Sighting]) -> list[str]:
+    items = []
+    for group in findings.grouped(found).values():
+        first = group[0][1]
+        cases = [f"{_code(wording.title(row))} {_prose(findings.place(finding))}".strip() for row, finding in group]
+        message = findings.sentence(first).removeprefix(f"{findings.name(first)}: ")
+        items.append(f"**{findings.name(first)}**: {_prose(message)}\n{_list(cases, CASES_NAMED, '  ')}")
+    return items
+
+
+def _remarks(rows: list[Row]) -> list[str]:
+    titles: dict[str, list[str]] = {}
+    for row in rows:
+        for remark in wording.remarks(row):
+            titles.setdefault(remark, []).append(_code(wording.title(row)))
+    return [f"{_prose(remark)}\n{_list(cases, CASES_NAMED, '  ')}" for remark, cases in titles.items()]
+
+
+def _section(heading: str, items: list[str]) -> list[str]:
+    return [f"### {heading}", _list(items, ITEMS)] if items else []
+
+
+def _folded(heading: str, items: list[str]) -> list[str]:
+    return [_details(f"{heading} ({len(items)})", _list(items, ITEMS))] if items else []
+
+
+def _details(summary: str, body: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def _list(items: list[str], most: int, indent: str = "") -> str:
+    rest = [f"The other {len(items) - most} are in the HTML and JSON reports."] if len(items) > most else []
+    return "\n".join(f"{indent}- {item}" for item in [*items[:most], *rest])
+
+
+def _case(row: Row) -> str:
+    """Markdown is not read inside a summary's tags, and a saved file may hold any id."""
+    return re.sub(r"[^\w.-]", "?", row["caseId"])
+
+
+def _prose(text: str) -> str:
+    """A message quotes the page. Each word of it that could be markup goes into a code span."""
+
+    def quoted(word: re.Match[str]) -> str:
+        if word["code"]:
+            return _code(word["code"]) + word["stop"]
+        return word[0] if _PLAIN.fullmatch(word[0]) else _code(word[0])
+
+    return _WORD.sub(quoted, text)
 
 
 def _fence(text: str, least: int) -> str:

@@ -2,14 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from agui_fixture.errors import FixtureError
 from agui_fixture.model.results import FORMAT_VERSION, Results, Row
-from agui_fixture.model.status import status_of
+from agui_fixture.model.status import is_unplayed, status_of
+from agui_fixture.report.released import migrated
 
 _RESULTS = TypeAdapter(Results)
 _REMEDY = "Save it with `agui-fixture results --format json`, or take results.json from a --report folder."
@@ -30,32 +31,43 @@ def read(path: Path) -> Results:
             f"{path}: its format version is {version!r:.40}, and this agui-fixture reads {FORMAT_VERSION}. "
             "Merge with the release that wrote it."
         )
+    if isinstance(data.get("results"), list):
+        data["results"] = [migrated(row) for row in data["results"]]
     try:
         results = _RESULTS.validate_python(data, strict=True)
     except ValidationError as error:
         first = error.errors()[0]
         raise FixtureError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}. {_REMEDY}") from None
-    if results["status"] != "pass" and status_of(results["results"], results["evicted"]) == "pass":
+    derived = status_of(results["results"], results["evicted"], results.get("idleShards", []))
+    if results["status"] != "pass" and derived == "pass":
         raise FixtureError(f"{path}: its status is {results['status']}, and no row says why. {_REMEDY}")
     return results
 
 
-def merge(shards: Sequence[Results]) -> Results:
-    """Keeps every row, except one that only says "nobody played this" of a case that another shard played."""
-    rows = [row for shard in shards for row in shard["results"]]
-    played = {(row["caseId"], row["counts"]) for row in rows if row["verdict"] != "not-run"}
-    kept, listed = [], set()
-    for row in rows:
-        if _is_placeholder(row):
-            key = (row["caseId"], row["runId"], row["counts"])
-            if (row["caseId"], row["counts"]) in played or key in listed:
-                continue
-            listed.add(key)
-        kept.append(row)
-    evicted = dict(sum((Counter(shard["evicted"]) for shard in shards), Counter[str]()))
-    return {"version": FORMAT_VERSION, "status": status_of(kept, evicted), "results": kept, "evicted": evicted}
+def merge(shards: Mapping[str, Results]) -> Results:
+    """Keeps every row, except one that only says "nobody played this" of a case that is another shard's."""
+    played = {name: {_case(row) for row in shard["results"] if _was_tried(row)} for name, shard in shards.items()}
+    played_anywhere = set().union(*played.values())
+    kept, listed, idle = [], set(), []
+    for name, shard in shards.items():
+        idle += shard.get("idleShards", []) if any(counts for _, counts in played[name]) else [name]
+        for row in shard["results"]:
+            # Where the shard did play the case, the row is about a trial that it was asked for and does not have.
+            if not _was_tried(row) and _case(row) not in played[name]:
+                if _case(row) in played_anywhere or (_case(row), row["runId"]) in listed:
+                    continue
+                listed.add((_case(row), row["runId"]))
+            kept.append(row)
+    evicted = dict(sum((Counter(shard["evicted"]) for shard in shards.values()), Counter[str]()))
+    status = status_of(kept, evicted, idle)
+    merged: Results = {"version": FORMAT_VERSION, "status": status, "results": kept, "evicted": evicted}
+    return {**merged, "idleShards": idle} if idle else merged
 
 
-def _is_placeholder(row: Row) -> bool:
-    """A frontend that reported on a case that was never played is wired wrongly, and its row stays."""
-    return row["verdict"] == "not-run" and not (row["observed"] or row["ui"]["observed"])
+def _case(row: Row) -> tuple[str, bool]:
+    return row["caseId"], row["counts"]
+
+
+def _was_tried(row: Row) -> bool:
+    """A frontend that reported on a case that was never played is wired wrongly, so its row is no placeholder."""
+    return not is_unplayed(row) or bool(row["observed"] or row["ui"]["observed"])

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from agui_fixture.model.status import WORST_FIRST, standing
+from agui_fixture.report import findings
 from agui_fixture.text import printable
 
 if TYPE_CHECKING:
@@ -67,6 +68,7 @@ def status_notes(results: Results) -> list[str]:
         printable(f"{case}: {count} trial(s) were forgotten without a pass. Raise --max-trials or --retention.")
         for case, count in results["evicted"].items()
     ]
+    notes += [printable(f"The shard {name} played nothing.") for name in results.get("idleShards", [])]
     if not any(row["counts"] for row in results["results"]):
         notes.append("No row counts towards the status, and that is not a pass.")
     return notes
@@ -74,16 +76,17 @@ def status_notes(results: Results) -> list[str]:
 
 def explanation(row: Row) -> str:
     """Why a row is not a plain pass; empty when it is."""
-    parts = []
-    if row["fixed"]:
-        parts.append("This known failure passes now. Remove it from `known_failures`.")
-    if diagnosis := row["diagnosis"]:
-        parts.append(f"{diagnosis['layer']}: {diagnosis['message']}")
-    if row["waitingFor"]:
-        parts.append(row["waitingFor"])
-    if "reason" in row:
-        parts.append(f"Listed because: {row['reason']}")
-    return printable(" ".join(parts))
+    return " ".join([*map(findings.placed, row["findings"]), *_listing(row)])
+
+
+def remarks(row: Row) -> list[str]:
+    """What there is to say about a row beside its findings."""
+    return [*_listing(row), *(printable(f"Note: {note}") for note in row["notes"])]
+
+
+def _listing(row: Row) -> list[str]:
+    parts = ["This known failure passes now. Remove it from `known_failures`."] if row["fixed"] else []
+    return parts + ([printable(f"Listed because: {row['reason']}")] if "reason" in row else [])
 
 
 def browser_notes(row: Row) -> list[tuple[str, str]]:

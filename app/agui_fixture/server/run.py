@@ -80,8 +80,8 @@ def running(options: ServerOptions | None = None, *, pace: float = 1.0) -> Itera
 
 
 @contextmanager
-def in_thread(app: ASGIApp, on_close: Callable[[], None] = lambda: None) -> Iterator[str]:
-    with listen("127.0.0.1", 0) as listener:
+def in_thread(app: ASGIApp, on_close: Callable[[], None] = lambda: None, port: int = 0) -> Iterator[str]:
+    with listen("127.0.0.1", port) as listener:
         server, url = Server(app, on_close), url_of(listener)
         thread = threading.Thread(target=server.run, args=([listener],), name="agui-fixture", daemon=True)
         thread.start()

@@ -82,14 +82,43 @@
     };
   }
 
+  /** @param {Node | null | undefined} node @returns {string} */
+  function visibleText(node) {
+    // biome-ignore lint/performance/useDomNodeTextContent: hidden text must not count
+    const drawn = /** @type {HTMLElement | undefined} */ (node)?.innerText;
+    if (drawn !== undefined || !(node instanceof Element)) return drawn ?? "";
+    // jsdom lays nothing out and has no `innerText`, but it does compute styles.
+    const { display, visibility } = getComputedStyle(node);
+    if (display === "none" || node.matches("textarea, noscript")) return "";
+    const folded = node.matches("details:not([open])");
+    const parts = [...node.childNodes]
+      .filter((child) => !folded || child.nodeName === "SUMMARY")
+      .map((child) => (child instanceof Text && visibility !== "hidden" ? child.data : visibleText(child)));
+    const inline = !node.matches("br") && /^(inline|contents|$)/.test(display);
+    return inline ? parts.join("") : ` ${parts.join("")} `;
+  }
+
+  let hadText = false;
+  /** A page that is left with only its text box has no text, and has not crashed. */
+  function isBlank() {
+    const body = globalThis.document?.body;
+    const hasText = Boolean(body && visibleText(body).trim());
+    hadText ||= hasText;
+    return (
+      hadText && !hasText && !body?.querySelector("input:not([type=hidden]), textarea, [contenteditable]")
+    );
+  }
+
+  /** The page may crash before its first reading. */
+  const noteText = safely(() => hadText || isBlank());
+
   /**
    * Counts phrases in an element's visible text. Only numbers leave the page.
    * @param {Element | null | undefined} root @param {string[]} probes
    */
   function count(root, probes) {
     const flat = (/** @type {string} */ text) => text.replace(/\s+/g, " ");
-    // biome-ignore lint/performance/useDomNodeTextContent: hidden text must not count
-    const text = probes.length ? flat(/** @type {HTMLElement} */ (root)?.innerText ?? "") : "";
+    const text = probes.length ? flat(visibleText(root)) : "";
     const counts = probes.map((probe) => text.split(flat(probe)).length - 1);
     const first = probes.map((probe) => text.indexOf(flat(probe)));
     const shown = [...probes.keys()].filter((at) => counts[at]);
@@ -167,6 +196,7 @@
         /** @type {NonNullable<typeof current>} */
         const entry = { target, seq: 0 };
         known.set(key, entry);
+        noteText();
         entry.brief = nativeFetch(`${server()}/trials/${encodeURIComponent(runId)}/cases/${caseId}`)
           .then((reply) => reply.json())
           .then((brief) => {
@@ -205,7 +235,13 @@
       new MutationObserver(() => stirred(false)).observe(document.documentElement, changes);
     }
 
-    const screen = () => ({ ...(current?.probes && count(root(), current.probes)), errors: pageErrors });
+    let rootWasFound = false;
+    function screen() {
+      // A root that never matched would count every phrase as absent, and so pass `hides`.
+      rootWasFound ||= Boolean(root());
+      const phrases = rootWasFound && current?.probes && count(root(), current.probes);
+      return { ...phrases, errors: pageErrors, ...(isBlank() && { blank: true }) };
+    }
 
     function reportScreen() {
       const now = screen();
@@ -259,6 +295,7 @@
     /** @param {AguiFixture.Sensor} sensor @param {string} [runId] The request's. A stream that opens another run is history. */
     function stream(sensor, runId) {
       let [first, replay, ended] = [true, false, false];
+      noteText();
       open++;
       starting++;
       return {
@@ -356,6 +393,10 @@
       return (await outbox.flush()) && current !== undefined;
     }
 
+    // A crash may change nothing else that the observer hears of.
+    const lookForCrash = safely(() => isBlank() && stirred(false));
+    for (const type of ["error", "unhandledrejection"])
+      globalThis.addEventListener?.(type, () => current && setTimeout(lookForCrash, STILL_MS));
     globalThis.addEventListener?.("pagehide", safely(outbox.flushBeforeUnload));
     globalThis.document?.addEventListener(
       "visibilitychange",

@@ -179,6 +179,7 @@ export interface Finding {
     | "missing-request"
     | "unfinished-stream"
     | "wrong-executions"
+    | "unclassified"
     | "missing-case"
     | "interrupted"
     | "unreachable"
@@ -218,6 +219,7 @@ export interface Results {
   evicted: {
     [k: string]: number;
   };
+  idleShards?: string[];
 }
 export interface Row {
   caseId: string;
