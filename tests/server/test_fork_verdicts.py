@@ -3,6 +3,7 @@
 import pytest
 
 from agui_fixture.cases import forks
+from agui_fixture.cases.case import Case
 from agui_fixture.cases.catalogue import Catalogue
 from tests.reporting import DONE, Frontend, ui
 
@@ -46,6 +47,13 @@ def test_a_fork_drops_phrases_that_quote_the_old_input_and_keeps_the_scripts_own
     http.put("/trials/original/cases/echo", json=ECHO).raise_for_status()
     assert verdict_of_fork(http, "echo", {"input": "Grace"}, "idle", [0]) == "pass"
     assert verdict_of_fork(http, "tool-success", {"input": "Let me"}, "idle", [0, 0]) == "fail"
+
+
+def test_a_fork_drops_an_element_that_quotes_the_old_result():
+    data = {**Catalogue().get("tool-success").data, "expect": {"elements": {"target": ".card", "text": "Sky: wet"}}}
+    case = Case.model_validate(data)
+    changes = (SUCCEEDS, {"input": "Another"})
+    assert [forks.fork(case, forks.Change(**change)).expect.targets for change in changes] == [[], [".card"]]
 
 
 def test_every_built_in_case_can_be_forked():

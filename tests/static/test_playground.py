@@ -30,7 +30,7 @@ RECORD_VERDICTS = """() => {
 def playground(browser):
     """One page for every choice, as a person uses it. The settings hold an override that the form does not know."""
     options = ServerOptions.model_validate(
-        {"overrides": {"update_profile": {"state": {"failed": {"phase": "broken"}}}}}
+        {"overrides": {"update_profile": {"state": {"completed": {"phase": "done"}}}}}
     )
     with run.running(options, pace=0) as url, browser.new_context() as context:
         page = context.new_page()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 from agui_fixture.cases.case import Case, ToolResponse, Turn
-from agui_fixture.cases.expect import Checkpoint, Expect, ExpectedUi
+from agui_fixture.cases.expect import Checkpoint, Ending, Expect, ExpectedUi
 from agui_fixture.cases.steps import Execute, Step
 from agui_fixture.model.trace import Status
 
@@ -50,13 +50,17 @@ def _on_another_course(case: Case, statuses: list[Status]) -> Case:
 
 
 def _without_quotes(case: Case, payloads: list[Any]) -> Case:
-    """Leaves the phrases out when one of them may have come from a changed value, and not from the script."""
+    """Leaves out the checks of content when one of them may quote a changed value, and not the script."""
     values, script = list(_texts(payloads)), "\n".join(_texts([turn.model_dump() for turn in case.turns]))
-    phrases = [phrase for phrase in case.expect.probes if phrase not in script]
+    old = case.expect
+    groups: list[Ending | Checkpoint] = [old, *old.any_of, *old.checkpoints.values()]
+    elements = [element for group in groups for element in group.elements]
+    quoted = [old.probes, [[each.target, each.text, each.value] for each in elements]]
+    phrases = [text for text in _texts([quoted, [call.body_has for call in old.all_calls]]) if text not in script]
     if not any(phrase in value or value in phrase for phrase in phrases for value in values):
         return case
-    kept = {name: getattr(case.expect, name) for name in case.expect.model_fields_set}
-    expect = Expect(**kept | {"text": None, "checkpoints": _any_screen(case.expect)})
+    kept = {name: getattr(old, name) for name in old.model_fields_set - {"text", "elements", "calls", "any_of"}}
+    expect = Expect(**kept | {"checkpoints": _any_screen(old)})
     return case.model_copy(update={"expect": expect, "plays_only": case.plays_only or expect.is_empty})
 
 
