@@ -116,7 +116,7 @@ def late(out: Writer, step: steps.Late) -> None:
 
 
 def result(out: Writer, step: steps.Result) -> None:
-    _result(out, out.id_of(step.call), step.content)
+    _result(out, out.id_of(step.call), step.content, label=step.label)
 
 
 def state(out: Writer, snapshot: Any) -> None:
@@ -198,8 +198,8 @@ def _content(response: ToolResponse) -> Any:
     return response.result if response.error is None else {"error": response.error}
 
 
-def _result(out: Writer, call_id: str, content: Any, *, history: bool = True) -> None:
-    id = out.define(out.new_label("result"))
+def _result(out: Writer, call_id: str, content: Any, *, history: bool = True, label: str | None = None) -> None:
+    id = out.define(label or out.new_label("result"))
     fields = {"messageId": id, "toolCallId": call_id, "content": values.embed(content), "role": "tool"}
     out.value({"type": "TOOL_CALL_RESULT", **fields}, history=history)
 

@@ -52,6 +52,7 @@ class Late(Model):
 class Result(Model):
     call: Name | None = Field(default=None, alias="for")
     content: Any = ""
+    label: Name | None = Field(default=None, alias="as", description="A name for the id of the result's message.")
 
 
 class Activity(Model):

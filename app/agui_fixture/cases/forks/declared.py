@@ -1,0 +1,73 @@
+"""Makes a conversation from the tools and the state that an app declares."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+from agui_fixture.cases.case import Case
+from agui_fixture.cases.forks.folding import MOST_CHUNKS
+from agui_fixture.cases.forks.outline import Act, Item, Part, Plain, Turn
+from agui_fixture.cases.forks.shapes import varied
+from agui_fixture.cases.forks.state import delta
+from agui_fixture.cases.forks.writing import written
+from agui_fixture.cases.values import literal, map_strings
+
+
+class DeclaredTool(NamedTuple):
+    name: str
+    args: Any
+    role: Literal["frontend", "human", "silent"]  # After the call of a silent tool, the app sends nothing.
+
+
+def from_tools(tools: Sequence[DeclaredTool], state: Any = None) -> Case:
+    """State comes first, since a snapshot of the idle app's state would undo what its tools did."""
+    turns = [*_state_turns(_as_data(state)), *(turn for n, tool in enumerate(tools, 1) for turn in _exchange(n, tool))]
+    turns = turns or [Turn([_say("reply", "Hello, how can I help you today?")], before=[Act("send", "Hello")])]
+    first, *rest = turns
+    base = Case(description="A conversation made from the app's own tools and state.", input=first.before[0].value)
+    return written(base, [replace(first, before=[Act("send")]), *(_asked_for(turn) for turn in rest)])
+
+
+def _asked_for(turn: Turn) -> Turn:
+    return replace(turn, when={"kind": turn.kind})
+
+
+def _exchange(n: int, tool: DeclaredTool) -> Iterator[Turn]:
+    """The sentences name no tool, so that they cannot be taken for its card."""
+    call = Part("call", f"call-{n}", _as_data(tool.args), name=literal(tool.name))
+    items: list[Item] = [_say(f"before-{n}", f"I am starting on task {n} for you."), call]
+    closing = _say(f"after-{n}", f"That is all I have to say about task {n}.")
+    yield Turn([*items, closing] if tool.role == "silent" else items, before=[Act("send", f"Please do task {n}")])
+    if tool.role != "silent":
+        yield Turn([closing], kind="tool-result", before=[Act("approve")] * (tool.role == "human"))
+
+
+def _state_turns(state: Any) -> Iterator[Turn]:
+    if not (isinstance(state, dict) and state):
+        return
+    patches = [list(delta({key: value}, {key: _next(key, value)})) for key, value in state.items()]
+    items: list[Item] = [
+        _say("before-state", "I am looking at our shared data."),
+        Plain("state", state),
+        *(Plain("patch", patch) for patch in patches if patch),
+        _say("after-state", "That is all I have to say about the data."),
+    ]
+    yield Turn(items, before=[Act("send", "Please update our shared data")])
+
+
+def _next(key: str, value: Any) -> Any:
+    """An empty list, a null and a word such as `idle` stay, since nothing tells what else the app would take there."""
+    if isinstance(value, list):
+        return [*value, *(varied(item, boldly=isinstance(item, str)) for item in value[-1:])]
+    if isinstance(value, dict):
+        grown = {name: _next(name, item) if isinstance(item, list | dict) else item for name, item in value.items()}
+        return grown if grown != value else varied(value)
+    return varied(value, key, boldly=isinstance(value, bool))
+
+
+def _say(label: str, text: str) -> Part:
+    return Part("say", label, text, MOST_CHUNKS)
+
+
+def _as_data(value: Any) -> Any:
+    return map_strings(value, lambda text, _: literal(text))
