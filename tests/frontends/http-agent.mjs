@@ -28,7 +28,9 @@ async function play(agent, { say, answer, ...parameters }) {
   }
   const events = [];
   warnings = [];
-  const error = await agent.runAgent(parameters, { onEvent: ({ event }) => void events.push(event) }).then(
+  // The client goes on changing the messages that an event carried.
+  const onEvent = ({ event }) => void events.push(structuredClone(event));
+  const error = await agent.runAgent(parameters, { onEvent }).then(
     () => null,
     (reason) => String(reason),
   );

@@ -55,12 +55,17 @@ def _with_media(holder: Event) -> Event:
     return {**holder, "messages": messages}
 
 
+def _is_set(value: Any) -> bool:
+    """As in JavaScript, where an empty list is true."""
+    return value not in (None, "", 0)
+
+
 def _media(part: Any) -> Any:
-    mime, source = at(part, "mimeType"), "data" if at(part, "data") else "url"
-    if at(part, "type") != "binary" or not isinstance(mime, str) or not part.get(source):
+    mime, source = at(part, "mimeType"), "data" if _is_set(at(part, "data")) else "url"
+    if at(part, "type") != "binary" or not isinstance(mime, str) or not _is_set(part.get(source)):
         return part
     return {
         "type": mime[:5] if mime.startswith(("image/", "audio/", "video/")) else "document",
         "source": {"type": source, "value": part[source], "mimeType": mime},
-        **({"metadata": {"filename": part["filename"]}} if part.get("filename") else {}),
+        **({"metadata": {"filename": part["filename"]}} if _is_set(part.get("filename")) else {}),
     }

@@ -123,7 +123,7 @@ def _tolerates_null(owner: Event, path: Path) -> bool:
 def _check(value: Any, schema: Schema, path: Path) -> None:
     kind = schema.get("type", "")
     if (allowed := [schema["const"]] if "const" in schema else schema.get("enum")) and value not in allowed:
-        raise _wrong(path, f"should be {' or '.join(allowed)}, and not {quoted(value)}")
+        raise _wrong(path, f"is {quoted(value)}, and should be {'one of ' * (len(allowed) > 1)}{', '.join(allowed)}")
     if kind == "integer":
         if not (type(value) in (int, float) and schema["minimum"] <= value <= schema["maximum"] and value % 1 == 0):
             raise _wrong(path, f"should be a whole number from {schema['minimum']} to {schema['maximum']}")
