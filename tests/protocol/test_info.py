@@ -29,7 +29,7 @@ def test_a_trial_and_its_fork_keep_the_apps_features_and_take_any_agent(server, 
         assert server.http.get(f"{url}/info").json() == OWN | {
             "mode": "sse",
             "telemetryDisabled": True,
-            "threadEndpoints": {"list": True, "mutations": True, "realtimeMetadata": False},
+            "threadEndpoints": {"list": True, "inspect": True, "mutations": True, "realtimeMetadata": False},
         }
     assert server.http.post(f"/trials/other-{trial}{CASE}/agent/unlisted/run", json={}).status_code == 404
 

@@ -159,10 +159,14 @@ def approval(out: Writer, step: steps.Approval) -> None:
     else:
         labels = step.calls if step.calls is not None else [out.latest_call] if out.latest_call else []
         bindings = [{"toolCallId": out.id_of(label)} for label in labels] or [{}]
-        interrupts = [
+        interrupts: list[dict[str, Any]] = [
             {"id": out.define(out.new_label("interrupt")), "reason": step.reason, "message": step.message, **binding}
             for binding in bindings
         ]
+        for interrupt in interrupts:
+            # TanStack AI answers only an interrupt that is bound to its run in this way.
+            bound = {"interruptId": interrupt["id"], "interruptedRunId": out.run_id or "${runId}", "generation": 0}
+            interrupt["metadata"] = {"tanstack:interruptBinding": {"v": 1, "kind": "generic", **bound}}
         out.finish({"type": "interrupt", "interrupts": interrupts})
 
 

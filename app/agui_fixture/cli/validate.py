@@ -2,9 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from agui_fixture.errors import FixtureError
 from agui_fixture.text import printable
+
+if TYPE_CHECKING:
+    from agui_fixture.cases.loader import LoadedCase
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,7 +24,17 @@ def run(args: Namespace) -> int:
     if not paths:
         raise FixtureError("There are no .yaml files there.")
     neighbours = [path for folder in {path.parent for path in paths} for path in folder.glob("*.y*ml")]
-    _, problems = Catalogue().read(paths, bases=neighbours)
+    cases, problems = Catalogue().read(paths, bases=neighbours)
     for path in dict.fromkeys(paths):
-        print("\n".join(map(printable, problems.get(path, [f"{path}: ok"]))))
+        lines = problems.get(path) or [f"{path}: ok", *(f"{path}: note: {note}" for note in _notes(cases[path.stem]))]
+        print("\n".join(map(printable, lines)))
     return 1 if problems else 0
+
+
+def _notes(loaded: "LoadedCase") -> list[str]:
+    """These are not problems, since a case may break the protocol on purpose."""
+    from agui_fixture.engine.replay import turns
+    from agui_fixture.protocol.review import Review
+
+    review = Review()
+    return [f"turn {turn}, {note}" for turn, events in enumerate(turns(loaded), 1) for note in review.notes(events)]

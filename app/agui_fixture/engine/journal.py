@@ -87,6 +87,19 @@ class Routed(NamedTuple):
     time: float
 
 
+class Addressed(NamedTuple):
+    """The run named an agent other than `default`."""
+
+    turn: int
+    agent: str
+
+
+class ThreadDeleted(NamedTuple):
+    """The app deleted this run's thread."""
+
+    turn: int
+
+
 class Objected(NamedTuple):
     """A request came that the case does not allow."""
 
@@ -137,6 +150,11 @@ class Origin(NamedTuple):
 class Forked(NamedTuple):
     fork_id: str
     case_id: str
+
+
+class ThreadEdited(NamedTuple):
+    thread: str
+    fields: Mapping[str, Any]  # `name`, `archived` or both.
 
 
 class Released(NamedTuple):

@@ -18,7 +18,7 @@ def plan(play: Play, run: Run) -> Plan:
     while stack:
         op = next(stack[-1], None)
         if type(op) is EndParts:
-            endings = rules.endings(history_of(play, run))
+            endings = rules.endings(history_of(play.of(Sent), run))
             op = Send([Emit(map_strings(event, lambda text, _: literal(text))) for event in endings])
         if op is None:
             stack.pop()
@@ -52,7 +52,7 @@ def events_of(entries: Iterable[Sent]) -> Iterator[Any]:
     return (filled(emit.event, sent.run.values) for sent in entries for emit in sent.send.events)
 
 
-def history_of(play: Play, run: Run) -> Iterator[Any]:
+def history_of(entries: Iterable[Sent], run: Run) -> Iterator[Any]:
     """What a run has sent, without its late events."""
-    emits = (emit for sent in play.of(Sent) if sent.run is run for emit in sent.send.events)
+    emits = (emit for sent in entries if sent.run is run for emit in sent.send.events)
     return (filled(emit.event, run.values) for emit in emits if emit.history)

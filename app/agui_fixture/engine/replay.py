@@ -9,10 +9,12 @@ from agui_fixture.cases.script import Hold, Raw, Send, Track
 from agui_fixture.engine import player
 from agui_fixture.engine.encoding import encode
 from agui_fixture.engine.intake import make_run
-from agui_fixture.engine.journal import Play, Run, Sent, Stopped, Trial
+from agui_fixture.engine.journal import Ended, Play, Run, Sent, Stopped, ThreadDeleted, Trial
 from agui_fixture.engine.matching import Request
 from agui_fixture.protocol import rules, sse
+from agui_fixture.protocol.events import Event
 from agui_fixture.protocol.request import RunInput
+from agui_fixture.protocol.runtime import Relay
 
 
 def main_path(loaded: LoadedCase, trial_id: str = "preview") -> Play:
@@ -41,14 +43,41 @@ def is_valid(loaded: LoadedCase) -> bool:
     return rules.is_valid(sse.decode(preview(loaded))) if loaded.case.valid is None else loaded.case.valid
 
 
-def history(play: Play, body: RunInput) -> bytes:
-    """What `/connect` sends."""
+def turns(loaded: LoadedCase) -> list[list[Any]]:
+    """The events of each stream on the main path, as a client would read them."""
+    play = main_path(loaded)
+    streams: dict[int, list[bytes]] = {run.turn: [] for run in play.of(Run)}
+    for sent in play.of(Sent):
+        streams[sent.run.turn].append(_without_faults(sent))
+    return [list(sse.decode(b"".join(chunks))) for chunks in streams.values()]
+
+
+def kept_runs(play: Play) -> list[Run]:
+    """The runs whose thread the app has not deleted."""
+    deleted = {entry.turn for entry in play.of(ThreadDeleted)}
+    return [run for run in play.of(Run) if run.turn not in deleted]
+
+
+def history(play: Play, body: RunInput) -> Iterator[bytes | None]:
+    """What `/connect` sends. It follows an open run to its end, and gives None while that run has nothing new."""
     thread, script = body.get("threadId") or play.trial_id, play.loaded.script(paced=False)
-    runs = [run for run in play.of(Run) if run.thread == thread]
+    runs = [run for run in kept_runs(play) if run.thread == thread]
     if script.connect and (runs or not script.turns):
-        return b"".join(map(_without_faults, _scripted(play, script.connect, body).of(Sent)))
+        yield b"".join(map(_without_faults, _scripted(play, script.connect, body).of(Sent)))
+        return
     told: set[str | None] = {None}
-    return sse.encode(event for run in runs for event in _retold(play, run, told))
+    for run in runs:
+        yield from (sse.encode(events) if events else None for events in _retold(play, run, told))
+
+
+def stored_events(play: Play, thread: str) -> Iterator[Event]:
+    """The events that CopilotKit's runtime would hold for the thread's ended runs."""
+    told: set[str | None] = {None}
+    ended = {entry.turn for entry in play.of(Ended)}
+    for run in kept_runs(play):
+        if run.thread == thread and run.turn in ended:
+            relay = Relay()
+            yield from (kept for events in _retold(play, run, told) for event in events for kept in relay.take(event))
 
 
 def _without_faults(sent: Sent) -> bytes:
@@ -71,18 +100,29 @@ def _scripted(play: Play, track: Track, body: RunInput) -> Play:
     return scratch
 
 
-def _retold(play: Play, run: Run, told: set[str | None]) -> Iterator[dict[str, Any]]:
-    """A past run without its trace events. RUN_STARTED gains the user's message, as behind CopilotKit's runtime."""
-    events = [event for event in player.history_of(play, run) if isinstance(event, dict)]
-    for event in events:
-        if isinstance(event.get("metadata"), dict):
-            own = {key: value for key, value in event.pop("metadata").items() if not key.startswith("fixture")}
-            event.update({"metadata": own} if own else {})
-        if event.get("type") == "RUN_STARTED" and run.prompt_id not in told:
-            told.add(run.prompt_id)
-            messages = [{"id": run.prompt_id, "role": "user", "content": run.prompt}]
-            event["input"] = {"threadId": run.thread, "runId": run.id, "messages": messages, "tools": [], "context": []}
-        yield event
+def _retold(play: Play, run: Run, told: set[str | None]) -> Iterator[list[Event]]:
+    """A run in batches, up to its end. A batch is empty when an open run has sent nothing new."""
+    events: list[Event] = []
+    position, is_open = 0, True
+    while is_open:
+        is_open = all(entry.turn != run.turn for entry in play.of(Ended))
+        entries, position = play.of(Sent)[position:], len(play.of(Sent))
+        batch = [_as_history(event, run, told) for event in player.history_of(entries, run) if isinstance(event, dict)]
+        events += batch
+        if batch or is_open:
+            yield batch
     if events and not any(event.get("type") in rules.TERMINAL for event in events):
-        yield from rules.endings(events)
-        yield {"type": "RUN_ERROR", "message": "The run ended before it finished", "code": "INCOMPLETE_STREAM"}
+        error = {"type": "RUN_ERROR", "message": "The run ended before it finished", "code": "INCOMPLETE_STREAM"}
+        yield [*rules.endings(events), error]
+
+
+def _as_history(event: Event, run: Run, told: set[str | None]) -> Event:
+    """The event without its trace events. RUN_STARTED gains the user's message, as behind CopilotKit's runtime."""
+    if isinstance(event.get("metadata"), dict):
+        own = {key: value for key, value in event.pop("metadata").items() if not key.startswith("fixture")}
+        event.update({"metadata": own} if own else {})
+    if event.get("type") == "RUN_STARTED" and run.prompt_id not in told:
+        told.add(run.prompt_id)
+        messages = [{"id": run.prompt_id, "role": "user", "content": run.prompt}]
+        event["input"] = {"threadId": run.thread, "runId": run.id, "messages": messages, "tools": [], "context": []}
+    return event

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 from agui_fixture.protocol.copilotkit import captured_route
 from agui_fixture.protocol.events import TERMINAL, type_of
 from agui_fixture.protocol.order import PARTS
-from agui_fixture.protocol.request import is_suggestion
+from agui_fixture.protocol.request import is_side_run
 
 _DELTAS = {part.inside: part.id for part in PARTS.values() if part.inside}
 
@@ -114,6 +114,6 @@ def route_of(path: str, body: Any) -> tuple[str, dict[str, Any] | None]:
     if route == "stop":
         return "stop", None
     is_input = isinstance(body, dict) and "messages" in body and ("threadId" in body or "runId" in body)
-    if route != "run" or (is_input and is_suggestion(body)):
+    if route != "run" or (is_input and is_side_run(body)):
         return "other", None
     return "run", body if is_input else None

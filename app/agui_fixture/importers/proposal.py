@@ -8,6 +8,7 @@ from agui_fixture.protocol import request as requests
 from agui_fixture.protocol.consent import answer_of, is_decision
 from agui_fixture.protocol.events import TERMINAL, type_of
 from agui_fixture.protocol.request import RunInput, at
+from agui_fixture.protocol.review import Review
 from agui_fixture.protocol.rules import answered_calls, is_valid
 
 _SETTLED = ["completed", "idle", "error", "stopped"]
@@ -32,10 +33,13 @@ class Proposal:
         self._asked = False
         self._outcome = ""
         self._before: RunInput | None = None
+        review = Review()
         for exchange in exchanges:
             self.turns.append(ProposedTurn({**self._request(exchange), **exchange.when}))
             self.attempts[-1].append(self.turns[-1])
             self._stream(exchange, self.turns[-1])
+            noted = review.notes((frame.value for frame in exchange.frames), at(exchange.request, "messages"))
+            self.notes += [f"turn {len(self.turns)}, {note}" for note in noted]
 
     def _request(self, exchange: Exchange) -> dict[str, str]:
         body = _readable(exchange.request)
@@ -103,15 +107,12 @@ class Proposal:
             # A client stops at an illegal event, so what such a stream carries may never be seen.
             if (kind := self._mark(type, event)) and legal and isinstance(event.get("metadata", {}), dict):
                 turn.marks[index] = kind
-        place = f"turn {len(self.turns)}"
         if exchange.refusal or (exchange.dropped and ended not in TERMINAL):
             self.status = ["error"]
         elif not legal:
             self.status = ["error", "stopped", "idle", "completed"]
-            self.notes.append(f"{place} breaks the AG-UI protocol. It is kept as it is, and clients may refuse it.")
         elif ended not in TERMINAL:
             self.status = _SETTLED if exchange.abandoned else ["error", "stopped"]
-            self.notes.append(f"{place} ends without RUN_FINISHED or RUN_ERROR, and plays that way.")
         else:
             self.status = self._final_status(last, exchange.dropped)
 

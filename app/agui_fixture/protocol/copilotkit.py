@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import unquote
 
 from pydantic import AfterValidator
 from pydantic_core import to_json
 
 from agui_fixture.errors import FixtureError, not_found, suggest
 from agui_fixture.protocol import sse
-from agui_fixture.protocol.request import RunInput, at
+from agui_fixture.protocol.request import RunInput, at, proxied_mcp
 
 _REST = re.compile(r"/agent/(?P<agent>[^/]+)/(?:(?P<route>run|connect|suggest)|stop/(?P<thread>.+))", re.DOTALL)
 _SINGLE = {"info": "info", **{f"agent/{route}": route for route in ("run", "connect", "stop", "suggest")}}
@@ -17,7 +18,14 @@ _SINGLE = {"info": "info", **{f"agent/{route}": route for route in ("run", "conn
 # These would send the page to CopilotKit's hosted platform, or to routes that only it has.
 _NOT_SERVED = ("intelligence", "inspectorMetadata", "inspectorLearning")
 
-NO_THREADS = to_json({"threads": [], "nextCursor": None})
+_THREADS = re.compile(
+    r"/threads(?:/(?P<all>clear|subscribe)|/(?P<thread>.+?)(?:/(?P<one>messages|events|state|archive))?)?", re.DOTALL
+)
+_THREAD_ACTIONS = {
+    "thread": {"PATCH": "edit", "DELETE": "delete"},
+    **{action: {"GET": action} for action in ("list", "messages", "events", "state")},
+    **{action: {"POST": action} for action in ("archive", "clear", "subscribe")},
+}
 
 
 def _with_agents_by_name(document: dict[str, Any]) -> dict[str, Any]:
@@ -30,10 +38,21 @@ def _with_agents_by_name(document: dict[str, Any]) -> dict[str, Any]:
 Info = Annotated[dict[str, Any], AfterValidator(_with_agents_by_name)]
 
 
-def rest_route(method: str, path: str) -> tuple[str, str | None, str | None]:
-    """The route, agent and thread that a path below the runtime URL names."""
-    if path == "/threads" or path.startswith("/threads/"):
-        return "threads", None, None
+class Route(NamedTuple):
+    name: str
+    agent: str | None = None
+    thread: str | None = None
+    action: str = ""  # What is asked of `threads`.
+    query: str = ""
+
+
+def rest_route(method: str, path: str, query: str = "") -> Route:
+    """What a path below the runtime URL names."""
+    if match := _THREADS.fullmatch(path):
+        actions = _THREAD_ACTIONS[match["all"] or match["one"] or ("thread" if match["thread"] else "list")]
+        if method not in actions:
+            raise wrong_method(" or ".join(actions))
+        return Route("threads", None, match["thread"], actions[method], query)
     match = _REST.fullmatch(path)
     if not match and path != "/info":
         raise not_found(
@@ -41,15 +60,21 @@ def rest_route(method: str, path: str) -> tuple[str, str | None, str | None]:
         )
     if method != (wanted := "POST" if match else "GET"):
         raise wrong_method(wanted)
-    return (match["route"] or "stop", match["agent"], match["thread"]) if match else ("info", None, None)
+    return Route(match["route"] or "stop", match["agent"], match["thread"]) if match else Route("info")
 
 
-def single_route(method: str, params: dict[str, Any]) -> tuple[str, str | None, str | None]:
+def single_route(method: str, params: dict[str, Any]) -> Route:
     """The same, from the envelope of the single-route transport."""
+    if method == "resource/request":
+        path, _, query = str(params.get("path")).partition("?")
+        if not _THREADS.fullmatch(path):
+            raise not_found("Route", "Of CopilotKit's resources, there is only /threads.")
+        return rest_route(str(params.get("httpMethod")).upper(), unquote(path), query)
     if method not in _SINGLE:
-        raise FixtureError(f"method: should be one of {', '.join(_SINGLE)}", status=400, title="Invalid request")
+        names = ", ".join([*_SINGLE, "resource/request"])
+        raise FixtureError(f"method: should be one of {names}", status=400, title="Invalid request")
     agent, thread = params.get("agentId"), params.get("threadId")
-    return _SINGLE[method], None if agent is None else str(agent), None if thread is None else str(thread)
+    return Route(_SINGLE[method], None if agent is None else str(agent), None if thread is None else str(thread))
 
 
 def captured_route(path: str, body: Any) -> tuple[str, Any]:
@@ -70,34 +95,39 @@ def check_agent(agent: str, agents: list[str]) -> None:
         raise not_found("Agent", f"There is no agent {agent!r:.120}. {suggest(agent, agents)} Add one with --agent.")
 
 
-def info(agents: Iterable[str], own: Info) -> bytes:
+def info(agents: Iterable[str], own: Info) -> Info:
     """The `/info` document, with the agents and features of an app's `own` one."""
-    document = {
+    kept = {name: value for name, value in own.items() if name not in _NOT_SERVED}
+    if isinstance(single := own.get("singleRoute"), dict):
+        kept["singleRoute"] = single | {"threadEndpoints": _thread_endpoints(single)}
+    return {
         "version": "fixture",
-        "agents": {agent: {"description": ""} for agent in agents} | own.get("agents", {}),
         "suggestions": True,  # Without it, suggestions come as runs.
-        "threadEndpoints": {"list": True, "inspect": False, "mutations": False},
+        **kept,
+        "mode": "sse",
+        "agents": {agent: {"description": ""} for agent in agents} | own.get("agents", {}),
+        "threadEndpoints": _thread_endpoints(own),
+        "telemetryDisabled": True,
     }
-    document |= {name: value for name, value in own.items() if name != "agents" and name not in _NOT_SERVED}
-    return to_json(_without_realtime(document) | {"mode": "sse", "telemetryDisabled": True})
 
 
-def _without_realtime(holder: Any) -> Any:
-    """The client would open a WebSocket for changes to threads."""
-    if not isinstance(holder, dict):
-        return holder
-    changed = dict(holder)
-    if isinstance(holder.get("threadEndpoints"), dict):
-        changed["threadEndpoints"] = holder["threadEndpoints"] | {"realtimeMetadata": False}
-    if "singleRoute" in holder:
-        changed["singleRoute"] = _without_realtime(holder["singleRoute"])
-    return changed
+def _thread_endpoints(own: Info) -> dict[str, Any]:
+    """With `realtimeMetadata`, the client would open a WebSocket for changes to threads."""
+    given = own["threadEndpoints"] if isinstance(own.get("threadEndpoints"), dict) else {}
+    return {"list": True, "inspect": True, "mutations": False, **given, "realtimeMetadata": False}
+
+
+def edits_threads(document: Info) -> bool:
+    return any(at(holder, "threadEndpoints", "mutations") for holder in (document, document.get("singleRoute")))
 
 
 def plain_run(body: RunInput, text: str | None = None) -> bytes:
     """A run that belongs to no case."""
     ids = {"threadId": body.get("threadId") or "default", "runId": body.get("runId") or "run-1"}
-    events: list[dict[str, str]] = [{"type": "RUN_STARTED", **ids}, {"type": "RUN_FINISHED", **ids}]
+    events: list[dict[str, Any]] = [{"type": "RUN_STARTED", **ids}, {"type": "RUN_FINISHED", **ids}]
+    if proxied := proxied_mcp(body):
+        # This is how the runtime answers for an MCP server that it does not have.
+        events[1]["result"] = {"error": f"Unknown server: {at(proxied, 'serverId') or at(proxied, 'serverHash')}"}
     if text:
         events.insert(1, {"type": "TEXT_MESSAGE_CHUNK", "messageId": f"{ids['runId']}-reply", "delta": text})
     return sse.encode(events)

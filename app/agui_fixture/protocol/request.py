@@ -62,9 +62,15 @@ def trailing_results(body: RunInput) -> list[Message]:
     return results
 
 
-def is_suggestion(body: RunInput) -> bool:
+def proxied_mcp(body: RunInput) -> Any:
+    """What an MCP App asks of its server, by way of a run."""
+    return at(body, "forwardedProps", "__proxiedMCPRequest")
+
+
+def is_side_run(body: RunInput) -> bool:
+    """The page makes these runs by itself, for suggestions or for an MCP App, so they are not attempts."""
     props = body.get("forwardedProps")
-    return bool(props) and at(props, "toolChoice", "function", "name") == "copilotkitSuggest"
+    return bool(props and (proxied_mcp(body) or at(props, "toolChoice", "function", "name") == "copilotkitSuggest"))
 
 
 def is_resume(body: RunInput) -> bool:

@@ -12,18 +12,19 @@ from starlette.types import Receive, Scope, Send
 from agui_fixture import limits
 from agui_fixture.cases.catalogue import AUTO
 from agui_fixture.engine import intake
-from agui_fixture.engine.journal import Run
+from agui_fixture.engine.journal import Addressed, Run
 from agui_fixture.errors import FixtureError
 from agui_fixture.protocol import copilotkit
-from agui_fixture.protocol.request import RunInput, is_suggestion, text_of, user_messages
+from agui_fixture.protocol.request import RunInput, is_side_run, text_of, user_messages
 from agui_fixture.server import runtime_routes, stream
-from agui_fixture.server.asgi import BodyTooLargeError, ids_named, invalid, read_body, respond
+from agui_fixture.server.asgi import BodyTooLargeError, ids_named, invalid, read_body
 from agui_fixture.server.routing import ERRORS
 from agui_fixture.server.service import Service
 
 PREFIX = "/agent-ui-debug-fixture"
 # A run holds roughly this much memory, beside what it copies from its request.
 RUN_BYTES = 2500
+_RUN = copilotkit.Route("run")
 _WORD = re.compile(r"[\w.-]+")
 
 
@@ -70,7 +71,9 @@ def routes() -> list[BaseRoute]:
         found += [
             AgentRoute(path, post, methods=["POST"], **described),
             AgentRoute(path, get, **described),
-            AgentRoute(f"{path}/{{below:path}}", get, methods=["GET", "POST"], include_in_schema=False),
+            AgentRoute(
+                f"{path}/{{below:path}}", get, methods=["GET", "POST", "PATCH", "DELETE"], include_in_schema=False
+            ),
         ]
     return found
 
@@ -78,39 +81,42 @@ def routes() -> list[BaseRoute]:
 async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) -> None:
     method, path = scope["method"], scope["path_params"]
     below = path.get("below", "").rstrip("/")
-    route, agent, thread = copilotkit.rest_route(method, f"/{below}") if below else ("run", None, None)
-    trial_id = path.get("trial") or _header(scope, b"x-fixture-trial") or thread
+    route = copilotkit.rest_route(method, f"/{below}", scope["query_string"].decode("latin-1")) if below else _RUN
+    trial_id = path.get("trial") or _header(scope, b"x-fixture-trial") or route.thread
     body: RunInput = {}
     raw = b""
-    if route == "run" and method != "POST":
+    if route.name == "run" and method != "POST":
         if method != "GET":
             raise copilotkit.wrong_method("GET or POST")
-        route = "preview"
+        route = copilotkit.Route("preview")
     try:
-        if method == "POST" and route != "threads":
+        if method != "GET":
             raw = await read_body(receive, limits.RUN_BODY_BYTES)
             body = posted = _read(raw)
-            if "method" in posted and agent is None:
-                route, agent, thread = copilotkit.single_route(posted["method"], posted.get("params") or {})
+            if "method" in posted and not below:
+                route = copilotkit.single_route(posted["method"], posted.get("params") or {})
                 body = posted.get("body") or RunInput()
-        trial_id, case_id = trial_id or thread or body.get("threadId"), path["case"]
+        trial_id, case_id = trial_id or route.thread or body.get("threadId"), path["case"]
         if case_id == AUTO:
             case_id = _header(scope, b"x-fixture-case") or _named_case(service, trial_id, body)
         loaded = service.case(trial_id or "default", case_id) if case_id else None
-        if agent is not None:
-            runtime_routes.check_agent(service, trial_id, agent)
-        if route != "run" or loaded is None or is_suggestion(body):
-            await respond(send, *runtime_routes.answer(service, route, trial_id, case_id, thread, body))
+        if route.agent is not None:
+            runtime_routes.check_agent(service, trial_id, route.agent)
+        if route.name != "run" or loaded is None or is_side_run(body):
+            asked = runtime_routes.Asked(route, trial_id, loaded, body, raw)
+            await runtime_routes.answer(service, asked, scope, receive, send)
             return
         trial = service.trial(trial_id or "default")
         played = trial.play(loaded)
         service.changed(trial.id)
         run = intake.begin(played, loaded.script(service.pace > 0), body, service.options.yes_answers)
     except FixtureError as error:
-        if route == "run" and error.status != 409:  # The journal has the reason for a 409 already.
+        if route.name == "run" and error.status != 409:  # The journal has the reason for a 409 already.
             named = ids_named("threadId", error.start if isinstance(error, BodyTooLargeError) else raw)
             service.refuse([trial_id] if trial_id else named[:1] or ["default"], "A run", error)
         raise
+    if route.agent not in (None, "default"):
+        played.add(Addressed(run.turn, route.agent[: limits.ID_LENGTH]))
     copied = 4 * len(raw) if len(run.values) > 5 else len(run.prompt)
     service.store.grow(trial, RUN_BYTES + 100 * len(run.track.ops) + copied)
     await stream.answer(service, played, run, scope, receive, send)

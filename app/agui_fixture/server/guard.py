@@ -55,6 +55,8 @@ class OriginGuard:
         return [
             (b"access-control-allow-origin", origin_header),
             (b"access-control-allow-credentials", b"true"),
+            # A request with credentials takes `*` as a plain name.
+            (b"access-control-expose-headers", b"Retry-After, *"),
             (b"vary", b"Origin"),
         ]
 
@@ -70,7 +72,7 @@ def _adding(headers: Headers, send: Send) -> Send:
 
 def _preflight_headers(request: Mapping[bytes, bytes]) -> Headers:
     return [
-        (b"access-control-allow-methods", b"GET, POST, PUT, DELETE"),
+        (b"access-control-allow-methods", b"GET, POST, PUT, PATCH, DELETE"),
         (b"access-control-allow-headers", request.get(b"access-control-request-headers", b"content-type")),
         (b"access-control-allow-private-network", b"true"),
         (b"access-control-max-age", b"600"),

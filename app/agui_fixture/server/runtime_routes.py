@@ -1,61 +1,94 @@
-"""What CopilotKit asks of a runtime, beside runs."""
+"""What CopilotKit asks of a runtime, beside runs. None of these requests is an attempt."""
 
+from collections.abc import AsyncIterator, Iterator
 from time import monotonic
+from typing import NamedTuple
 
+from pydantic_core import to_json
+from sse_starlette import EventSourceResponse
+from starlette.types import Receive, Scope, Send
+
+from agui_fixture.cases.case import Http
+from agui_fixture.cases.loader import LoadedCase
 from agui_fixture.engine import replay
 from agui_fixture.engine.journal import Routed, Run, Stopped
 from agui_fixture.protocol import copilotkit
-from agui_fixture.protocol.request import RunInput, is_suggestion
-from agui_fixture.server import stream
-from agui_fixture.server.asgi import JSON, SSE, Headers
+from agui_fixture.protocol.request import RunInput, is_side_run
+from agui_fixture.server import stream, thread_routes
+from agui_fixture.server.asgi import JSON, SSE, Headers, respond
 from agui_fixture.server.service import Service
 
+# A stream does not announce each of its events, since that would wake every long poll.
+FOLLOW_SECONDS = 0.02
 
-def answer(
-    service: Service, route: str, trial_id: str | None, case_id: str | None, thread: str | None, body: RunInput
-) -> tuple[int, Headers, bytes]:
-    """Answers a request that is never an attempt."""
-    loaded = service.case(trial_id or "default", case_id) if case_id else None
-    if loaded:
-        case = loaded.case
-        scripted = next((http for name, http in case.routes.items() if name == route), None)
-        # Only a case that asks about a route records it, so that loading a page makes no trial.
-        if scripted or route in case.needs or (route == "connect" and (case.connect or route in case.expect.requests)):
-            trial = service.trial(trial_id or "default")
-            trial.play(loaded).add(Routed(route, monotonic()))
-            service.store.grow(trial, 100)
-            service.changed(trial.id)
-        if scripted:
-            return stream.scripted_reply(scripted)
-    match route:
-        case "info":
-            return 200, [JSON], _info(service, trial_id)
-        case "threads":
-            return 200, [JSON], copilotkit.NO_THREADS
-        case "stop":
-            return 200, [JSON], copilotkit.stop_reply(_stop(service, trial_id, thread, body.get("runId")))
-        case "connect":
-            plays = [played for played in service.plays(trial_id) if played.of(Run) or played.loaded is loaded]
-            return 200, SSE, b"".join(replay.history(played, body) for played in plays)
-        case "preview" if loaded:
-            return 200, SSE, replay.preview(loaded, trial_id or "preview")
-    if route == "suggest" or is_suggestion(body):
-        return 200, SSE, copilotkit.plain_run(body)
-    cases = "\n".join(f"- `{id}`: {service.catalogue.get(id).case.description}" for id in service.catalogue.ids)
-    return 200, SSE, copilotkit.plain_run(body, f"Send the name of a case to play it.\n\n{cases}")
+
+class Asked(NamedTuple):
+    route: copilotkit.Route
+    trial_id: str | None
+    loaded: LoadedCase | None
+    body: RunInput
+    raw: bytes
+
+
+async def answer(service: Service, asked: Asked, scope: Scope, receive: Receive, send: Send) -> None:
+    if scripted := _record(service, asked):
+        await respond(send, *stream.scripted_reply(scripted))
+    elif asked.route.name != "connect":
+        await respond(send, *_reply(service, asked))
+    else:
+        plays = [play for play in service.plays(asked.trial_id) if play.of(Run) or play.loaded is asked.loaded]
+        chunks = (chunk for play in plays for chunk in replay.history(play, asked.body))
+        following = _following(service, asked.trial_id, chunks)
+        await EventSourceResponse(following, headers={"Cache-Control": "no-cache"}, ping=0)(scope, receive, send)
 
 
 def check_agent(service: Service, trial_id: str | None, agent: str) -> None:
     """An app's runtime may make its agents for each request, so a trial with the app's `/info` takes any name."""
     if agent not in service.options.agents and service.own_info(trial_id) is None:
-        copilotkit.check_agent(agent, [*service.options.agents, *service.options.info.get("agents", ())])
+        copilotkit.check_agent(agent, list(service.info(trial_id)["agents"]))
 
 
-def _info(service: Service, trial_id: str | None) -> bytes:
-    own = service.own_info(trial_id)
-    if own is None:
-        return copilotkit.info(service.options.agents, service.options.info)
-    return copilotkit.info(() if own.get("agents") else service.options.agents, own)
+def _record(service: Service, asked: Asked) -> Http | None:
+    """Notes the request, and gives the answer that the case scripts for it."""
+    if asked.loaded is None:
+        return None
+    case, route = asked.loaded.case, asked.route.name
+    scripted = next((http for name, http in case.routes.items() if name == route), None)
+    # Only a case that asks about a route records it, so that loading a page makes no trial.
+    if scripted or route in case.needs or (route == "connect" and (case.connect or route in case.expect.requests)):
+        trial = service.trial(asked.trial_id or "default")
+        trial.play(asked.loaded).add(Routed(route, monotonic()))
+        service.store.grow(trial, 100)
+        service.changed(trial.id)
+    return scripted
+
+
+def _reply(service: Service, asked: Asked) -> tuple[int, Headers, bytes]:
+    route, trial_id, loaded, body, raw = asked
+    match route.name:
+        case "info":
+            return 200, [JSON], to_json(service.info(trial_id))
+        case "threads":
+            return thread_routes.answer(service, route, trial_id, raw)
+        case "stop":
+            return 200, [JSON], copilotkit.stop_reply(_stop(service, trial_id, route.thread, body.get("runId")))
+        case "preview" if loaded:
+            return 200, SSE, replay.preview(loaded, trial_id or "preview")
+    if route.name == "suggest" or is_side_run(body):
+        return 200, SSE, copilotkit.plain_run(body)
+    cases = "\n".join(f"- `{id}`: {service.catalogue.get(id).case.description}" for id in service.catalogue.ids)
+    return 200, SSE, copilotkit.plain_run(body, f"Send the name of a case to play it.\n\n{cases}")
+
+
+async def _following(service: Service, trial_id: str | None, chunks: Iterator[bytes | None]) -> AsyncIterator[bytes]:
+    with service.waiter(trial_id or "default") as waiter:
+        for chunk in chunks:
+            if chunk is not None:
+                yield chunk
+            elif service.closing:
+                return
+            else:
+                await waiter.sleep(monotonic() + FOLLOW_SECONDS)
 
 
 def _stop(service: Service, trial_id: str | None, thread: str | None, run_id: str | None) -> bool:

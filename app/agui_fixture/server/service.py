@@ -13,6 +13,7 @@ from agui_fixture.engine.journal import PLAYGROUND, Configured, Gap, Observed, P
 from agui_fixture.errors import FixtureError, over_limit
 from agui_fixture.model.findings import gap
 from agui_fixture.model.observation import Observation
+from agui_fixture.protocol import copilotkit
 from agui_fixture.server.options import ServerOptions
 from agui_fixture.server.store import Store, StoredTrial
 
@@ -87,6 +88,13 @@ class Service:
         """The `/info` that the trial was set up with."""
         trial = self.store.trials.get(trial_id or "default")
         return next((entry.info for entry in trial.setup.of(Configured)[-1:]), None) if trial else None
+
+    def info(self, trial_id: str | None) -> dict[str, Any]:
+        """The `/info` that the trial is served."""
+        own = self.own_info(trial_id)
+        if own is None:
+            return copilotkit.info(self.options.agents, self.options.info)
+        return copilotkit.info(() if own.get("agents") else self.options.agents, own)
 
     def observe(self, observations: list[Observation]) -> None:
         """Takes all of them or none."""

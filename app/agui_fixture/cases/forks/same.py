@@ -6,9 +6,10 @@ from typing import Any
 
 from agui_fixture.cases.forks.outline import STATE, Act, Item, Part, Plain, Result, Turn, exchanges, is_a
 from agui_fixture.cases.forks.shapes import emptied
-from agui_fixture.cases.forks.state import delta, keys_of, patched
+from agui_fixture.cases.forks.state import delta, keys_of
 from agui_fixture.cases.forks.variant import App, Variant
 from agui_fixture.cases.values import embed
+from agui_fixture.protocol.patch import patched
 
 MANY = 12
 UNKNOWN = Plain("unchecked", {"type": "USAGE_FORECAST", "tokens": 12})

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-import jsonpatch
-from jsonpointer import JsonPointerException, escape, unescape
+from jsonpointer import escape, unescape
 
 from agui_fixture.cases.forks.outline import Plain
 
@@ -18,14 +17,6 @@ def keys_of(item: Plain) -> list[str]:
         return [unescape(path[1]) for path in paths if path[1:]]
     state = item.value if isinstance(item.value, dict) else {}
     return sorted(state, key=lambda key: not isinstance(state[key], list))
-
-
-def patched(state: Any, operations: list[Operation]) -> Any:
-    """None if the delta does not fit the state."""
-    try:
-        return jsonpatch.apply_patch(state, operations)
-    except (jsonpatch.JsonPatchException, JsonPointerException, TypeError):
-        return None
 
 
 def delta(old: Any, new: Any, path: str = "") -> Iterator[Operation]:
