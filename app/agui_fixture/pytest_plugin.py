@@ -27,11 +27,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def _settings(config: pytest.Config) -> Settings:
-    from agui_fixture.cases.catalogue import SETTINGS_FILE
     from agui_fixture.cli.settings import load_settings
 
-    path = config.rootpath / SETTINGS_FILE
-    return load_settings(path if path.exists() else None)
+    return load_settings(folder=config.rootpath)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,6 @@
 import json
+from base64 import b64encode
+from pathlib import Path
 
 import pytest
 
@@ -100,3 +102,13 @@ def test_the_command(samples, tmp_path, monkeypatch, capsys):
     assert {path.name for path in (tmp_path / "out").iterdir()} == {format.filename for format in FORMATS.values()}
     assert main(["report", "pass", "fail"]) == main(["report", "pass", "not-run"]) == 1
     assert main(["report", "pass", "missing"]) == 2
+
+
+def test_a_merged_report_keeps_each_shards_picture(samples, tmp_path):
+    for name in ("one", "two"):
+        samples["fail"]["results"][0].update(screenshot=b64encode(name.encode()).decode(), screenshotFile="gone.jpg")
+        (tmp_path / name).write_text(render(samples["fail"], "json"))
+    assert main(["report", str(tmp_path / "one"), str(tmp_path / "two"), "--report", str(tmp_path / "out")]) == 1
+    rows = read(tmp_path / "out/results.json")["results"]
+    assert [Path(row["screenshotFile"]).read_bytes() for row in rows] == [b"one", b"two"]
+    assert all(row["screenshot"] in (tmp_path / "out/results.html").read_text() for row in rows)

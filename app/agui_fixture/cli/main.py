@@ -1,8 +1,12 @@
 """The `agui-fixture` command."""
 
 import argparse
+import errno
+import io
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from agui_fixture.cli.output import remove_old_reports
@@ -12,6 +16,7 @@ from agui_fixture.text import printable
 # Only the chosen command's module is imported, so `--help` and `results` never load the server.
 COMMANDS = {
     "serve": ("serve", "serve the cases and judge what frontends report"),
+    "init": ("init", "write the settings and a CI job for an app"),
     "check": ("check", "drive an unchanged app through the cases in a browser"),
     "run": ("run", "run your own tests against a server of their own, and give the verdict"),
     "results": ("results", "print the verdicts of a running server"),
@@ -22,18 +27,37 @@ COMMANDS = {
     "import": ("import_", "make a case from a capture"),
     "record": ("record", "make a case from a live agent"),
 }
+_WRITE_ERRORS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 for a pass, 1 for anything else that was judged, and 2 when the command cannot run."""
     try:
-        return _run(sys.argv[1:] if argv is None else argv)
+        with _checked_output():
+            return _run(sys.argv[1:] if argv is None else argv)
     except FixtureError as error:
         for line in str(error).split("\n"):
             print(f"agui-fixture: {printable(line)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 2
+
+
+@contextmanager
+def _checked_output() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The locale may lack a character of the user's text.
+    try:
+        try:
+            yield
+        finally:
+            print(end="", flush=True)  # Unlike `flush`, this allows for a server that has no stdout.
+    except OSError as error:
+        if error.filename or error.errno not in _WRITE_ERRORS:
+            raise
+        # Python flushes again as it exits, and would print that error too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise FixtureError(f"Cannot write the output: {error.strerror}.") from None
 
 
 def _run(argv: Sequence[str]) -> int:

@@ -8,8 +8,12 @@ if TYPE_CHECKING:
     from agui_fixture.cli.settings import Settings
 
 
-def add_settings_options(parser: ArgumentParser) -> None:
+def add_config_option(parser: ArgumentParser) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE", help="settings (default: ./agui-fixture.yaml)")
+
+
+def add_settings_options(parser: ArgumentParser) -> None:
+    add_config_option(parser)
     parser.add_argument("--cases", type=Path, action="append", default=[], metavar="DIR", help="a folder of your cases")
 
 

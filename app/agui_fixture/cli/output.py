@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from agui_fixture.errors import FixtureError
 from agui_fixture.report import FORMATS, remove_reports, render, write_reports
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 def add_output_options(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="table", help="what to print (default: %(default)s)")
     parser.add_argument("--report", type=Path, metavar="DIR", help="write every report format here too")
+    parser.add_argument("--accept", action="store_true", help="take this run's findings into the baseline")
     parser.set_defaults(publishes=True)
 
 
@@ -29,7 +31,17 @@ def remove_old_reports(arguments: Sequence[str]) -> None:
 
 
 def publish(results: "Results", args: Namespace) -> int:
+    """The command needs `add_config_option` too, which says where the baseline is."""
+    if args.accept:
+        from agui_fixture.cli.accept import accepted
+
+        results = accepted(results, args.config)
     if args.report:
         write_reports(results, args.report)
-    sys.stdout.buffer.write(render(results, args.format).encode())
+    if sys.stdout is None:
+        raise FixtureError("Cannot write the output: it is closed.")
+    if args.format == "table":
+        print(render(results, "table"), end="")
+    else:  # Programs read these as UTF-8, whatever the locale.
+        sys.stdout.buffer.write(render(results, args.format).encode())
     return 0 if results["status"] == "pass" else 1

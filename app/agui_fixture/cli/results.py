@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from agui_fixture.cli.options import add_selection_options
+from agui_fixture.cli.options import add_config_option, add_selection_options
 from agui_fixture.cli.output import add_output_options, publish
 from agui_fixture.client import DEFAULT_URL, Client
 
@@ -14,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--trial", action="append", metavar="ID", help="only this trial; repeats")
     add_selection_options(parser, "require")
     parser.add_argument("--wait", type=float, default=0, metavar="SECONDS", help="how long to wait for a verdict")
+    add_config_option(parser)
     add_output_options(parser)
 
 

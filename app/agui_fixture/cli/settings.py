@@ -1,7 +1,7 @@
 """The project's optional `agui-fixture.yaml`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -17,13 +17,22 @@ class Settings(ServerOptions):
     check: Check = Field(default_factory=Check.model_construct)
 
 
-def load_settings(path: Path | None = None) -> Settings:
-    """The given file, else the one in the working folder, else the defaults."""
-    if path is None and not Path(SETTINGS_FILE).exists():
-        return Settings.model_construct()
-    path = path or Path(SETTINGS_FILE)
-    document = Document.read(path)
+def load_settings(path: Path | None = None, folder: Path = Path()) -> Settings:
+    """The given file, else the one in the folder, else the defaults."""
+    file = path or folder / SETTINGS_FILE
+    baseline = Path(f"{file.stem}.baseline.json")
+    if path is None and not file.exists():
+        return Settings.model_construct(baseline=folder / baseline)
+    document = Document.read(file)
     settings = document.validate(Settings, {key: value for key, value in document.data.items() if value is not None})
     login = settings.check.storage_state
-    check = settings.check.model_copy(update={"storage_state": login and path.parent / login})
-    return settings.model_copy(update={"cases": [path.parent / folder for folder in settings.cases], "check": check})
+    beside = {
+        "cases": [file.parent / cases for cases in settings.cases],
+        "baseline": file.parent / (settings.baseline or baseline),
+        "check": settings.check.model_copy(update={"storage_state": login and file.parent / login}),
+    }
+    return settings.model_copy(update=beside)
+
+
+def settings_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Settings.model_json_schema()}

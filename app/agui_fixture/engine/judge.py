@@ -66,7 +66,8 @@ def judge(play: Play, now: float) -> tuple[Row, float | None]:
         # A list that is only short explains nothing while a definite fault stands.
         if divergence and (wrong_event or not outcome.faults):
             findings.insert(0, diagnose(divergence, expected, evidence, timeline, findings))
-        findings = without_echoes(findings)
+        # No list of known findings may turn a trial green whose input was refused.
+        findings = without_echoes(findings) + _refusals(outcome)
         if findings[0]["layer"] == "ui-update" and evidence.sensor in ("client", "wire"):
             outcome.notes.append(f"Events were seen at the {evidence.sensor}, so the app's adapter is a suspect too.")
 

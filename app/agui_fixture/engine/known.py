@@ -1,11 +1,13 @@
-"""Failures that a team has listed, so that they do not fail CI."""
+"""What a team has listed, accepted or skipped, so that it does not fail CI."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, model_validator
 
-from agui_fixture.cases.base import Model, Name, several
+from agui_fixture.cases.base import Model, Name, Texts, several
+from agui_fixture.engine.baseline import Baseline, compared, is_judged
 from agui_fixture.model.findings import Finding, Law, Layer, Unmet
 from agui_fixture.model.results import Row
 
@@ -35,18 +37,43 @@ class KnownFailure(Model):
     def covers(self, row: Row) -> bool:
         found = row["findings"]
         if self.findings:
-            return sorted(map(_key, found)) == sorted((each.code, each.turn, each.index) for each in self.findings)
+            listed = Counter((each.code, each.turn, each.index) for each in self.findings)
+            # Some findings show only when the trial closes.
+            return Counter(map(_key, found)) == listed if row["closed"] else Counter(map(_key, found)) <= listed
         lone = len(found) == 1 and found[0]["code"] not in _GRAVE
         return lone and (self.index, self.layer) == (row["firstDivergentIndex"], found[0]["layer"])
+
+
+class Skip(Model):
+    case: Texts = []
+    suite: Texts = []
+    reason: Annotated[str, Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _names_something(self) -> Self:
+        if not (self.case or self.suite):
+            raise ValueError("give the `case` or the `suite` to skip")
+        return self
+
+
+def reason_to_skip(case: str, suites: Iterable[str], skips: Iterable[Skip]) -> str | None:
+    names = {"all", *map(str.lower, suites)}
+    return next((skip.reason for skip in skips if case in skip.case or names & set(map(str.lower, skip.suite))), None)
+
+
+def marked(row: Row, skipped_because: str | None, known_failures: Iterable[KnownFailure], baseline: Baseline) -> Row:
+    if skipped_because:
+        return {**row, "skipped": True, "reason": skipped_because}
+    return compared(_listed(row, known_failures), baseline)
 
 
 def _key(finding: Finding) -> tuple[str, int, int]:
     return finding["code"], finding["at"]["turn"], finding["at"]["index"]
 
 
-def marked(row: Row, known_failures: Iterable[KnownFailure]) -> Row:
+def _listed(row: Row, known_failures: Iterable[KnownFailure]) -> Row:
     entries = [entry for entry in known_failures if entry.case == row["caseId"] and row["counts"]]
-    if not entries or row["verdict"] not in ("pass", "fail"):
+    if not entries or row["verdict"] not in ("pass", "fail") or not is_judged(row):
         return row
     if row["verdict"] == "pass":
         return {**row, "fixed": True, "reason": entries[0].reason}

@@ -52,7 +52,7 @@ class At(TypedDict):
 class Finding(TypedDict):
     code: Code
     message: str
-    layer: NotRequired[Layer]  # Every finding of a `fail` has `layer` and `at`.
+    layer: NotRequired[Layer]  # Every finding of a `fail`, other than `refused`, has `layer` and `at`.
     at: NotRequired[At]
 
 

@@ -49,6 +49,11 @@ class UiCheck(TypedDict):
     states: list[UiMoment]
 
 
+class SinceBaseline(TypedDict):
+    new: list[Finding]
+    gone: list[Finding]
+
+
 class Row(TypedDict):
     caseId: str
     runId: str | None  # None when nobody played the case.
@@ -68,9 +73,11 @@ class Row(TypedDict):
     sensor: Sensor | None
     closed: bool
     counts: bool  # False for forks, experiments and cases that only play.
-    known: bool  # A listed failure. It does not lower the status.
-    fixed: bool  # A listed failure that now passes. It fails the status until it is unlisted.
-    reason: NotRequired[str]  # Why the failure is listed.
+    known: bool  # Its findings are listed or accepted. It does not lower the status.
+    fixed: bool  # A listed or accepted finding is gone. It fails the status until that is recorded.
+    reason: NotRequired[str]  # Why the settings list the failure, or skip the case.
+    skipped: NotRequired[bool]  # The settings skip the case. A driver does not play it, and it lowers no status.
+    baseline: NotRequired[SinceBaseline]  # Only a case that the baseline holds has this.
     gates: NotRequired[list[str]]  # The gates at which a stream is held now.
     forkOf: NotRequired[str]
     byOperation: NotRequired[bool]  # The index counts within the divergent event's `correlationId`.

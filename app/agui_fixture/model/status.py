@@ -13,15 +13,27 @@ def is_unplayed(row: "Row") -> bool:
     return [finding["code"] for finding in row["findings"]] == ["not-played"]
 
 
+def is_final(row: "Row") -> bool:
+    """A failure may gain a finding until its trial is closed. A case that does not apply has no trial to close."""
+    return row["closed"] or row["verdict"] == "not-run"
+
+
 def standing(row: "Row") -> "Verdict":
-    """What a row adds to the status. A known failure may gain a finding until its trial is closed."""
+    """What a row adds to the status."""
+    if row.get("skipped"):
+        return "pass"
     if row["known"]:
-        return "pass" if row["closed"] else "pending"
+        return "pass" if is_final(row) else "pending"
     return "fail" if row["fixed"] else row["verdict"]
 
 
+def decides(row: "Row") -> bool:
+    """Skipping every case is no pass."""
+    return row["counts"] and not (row.get("skipped") and is_unplayed(row))
+
+
 def status_of(rows: "Iterable[Row]", evicted: Mapping[str, int], idle_shards: Sequence[str] = ()) -> "Verdict":
-    found = {standing(row) for row in rows if row["counts"]}
+    found = {standing(row) for row in rows if decides(row)}
     if evicted:
         found.add("not-observed")
     if idle_shards:

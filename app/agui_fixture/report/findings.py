@@ -35,8 +35,18 @@ def placed(finding: Finding) -> str:
     return f"{sentence(finding)} It began {place(finding)}." if "at" in finding else sentence(finding)
 
 
+def told(row: Row) -> list[Finding]:
+    """The team has asked not to hear of a skipped case's findings."""
+    return [] if row.get("skipped") else row["findings"]
+
+
+def is_known(row: Row, finding: Finding) -> bool:
+    """A row that has a new finding may have accepted ones too."""
+    return row["known"] or ("baseline" in row and finding not in row["baseline"]["new"])
+
+
 def sightings(rows: Iterable[Row]) -> list[Sighting]:
-    return [(row, finding) for row in rows for finding in row["findings"]]
+    return [(row, finding) for row in rows for finding in told(row)]
 
 
 def grouped(found: Iterable[Sighting]) -> dict[str, list[Sighting]]:

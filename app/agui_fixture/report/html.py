@@ -5,7 +5,6 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agui_fixture.model.status import standing
 from agui_fixture.report import wording
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ def _cells(tag: str, texts: Iterable[str]) -> str:
 
 
 def _badge(row: "Row") -> str:
-    return f'<span class="badge {"known" if row["known"] else standing(row)}">{wording.label(row)}</span>'
+    return f'<span class="badge {wording.tone(row)}">{wording.label(row)}</span>'
 
 
 def _detail(row: "Row") -> str:

@@ -23,12 +23,12 @@ def render(results: "Results") -> str:
     for name, row in _named(results["results"]):
         test = SubElement(suite, "testcase", classname=NAME, name=name)
         message = ": ".join(filter(None, (wording.label(row), wording.explanation(row))))
-        told = [findings.placed(each) + shared.get(findings.sentence(each), "") for each in row["findings"]]
+        told = [findings.placed(each) + shared.get(findings.sentence(each), "") for each in findings.told(row)]
         text = "\n".join([wording.title(row), *(f"  {line}" for line in told), detail(row)]).rstrip()
         if wording.is_red(row):
             SubElement(test, "failure", type=wording.label(row), message=message).text = text
             continue
-        if row["known"] or not row["counts"]:
+        if row["known"] or row.get("skipped") or not row["counts"]:
             SubElement(test, "skipped", message=message)
         if told or row["notes"]:
             SubElement(test, "system-out").text = text

@@ -1,4 +1,4 @@
-"""GitHub-flavoured Markdown, for a job summary or a pull request. It leads with what keeps the run from passing."""
+"""GitHub-flavoured Markdown, for a job summary or a pull request. It leads with what is new since the baseline."""
 
 from __future__ import annotations
 
@@ -26,17 +26,20 @@ _WORD = re.compile(r"`(?P<code>[^`]+)`(?P<stop>[.,;:)]*)(?!\S)|\S+")
 def render(results: Results) -> str:
     rows = wording.worst_first(results)
     red = [row for row in rows if wording.is_red(row)]
-    failed = [row for row in red if row["verdict"] == "fail"]
-    passed = [row for row in rows if row["counts"] and row["verdict"] == "pass"]
+    counted = findings.sightings(row for row in rows if row["counts"])
+    known = [seen for seen in counted if findings.is_known(*seen)]
+    new = [seen for seen in counted if not findings.is_known(*seen)]
     blocks = [
         f"## agui-fixture {wording.headline(results)}",
         *map(_prose, wording.status_notes(results)),
-        *_section("New findings", _told(findings.sightings(failed))),
-        *_section("Not judged", _told(findings.sightings(row for row in red if row["verdict"] != "fail"))),
-        *_section("Notes", _remarks(rows)),
-        *_folded("Known findings", _told(findings.sightings(row for row in rows if row["known"]))),
+        *_section("New findings", _told(seen for seen in new if seen[0]["verdict"] == "fail")),
+        *_section("Fixed", _remarks(row for row in rows if row["fixed"])),
+        *_section("Not judged", _told(seen for seen in new if seen[0]["verdict"] != "fail")),
+        *_section("Skipped", _remarks(row for row in rows if row.get("skipped"))),
+        *_section("Notes", _remarks(row for row in rows if not (row["fixed"] or row.get("skipped")))),
+        *_folded("Known findings", _told(known)),
         *_folded("Not counted", _told(findings.sightings(row for row in rows if not row["counts"]))),
-        *_folded("Passed", [_code(wording.title(row)) for row in passed]),
+        *_folded("Passed", [_code(wording.title(row)) for row in rows if wording.label(row) == "pass"]),
     ]
     for row in [row for row in red if evidence(row)][:DETAILS]:
         text = "\n".join([wording.title(row), *evidence(row)])
@@ -55,7 +58,7 @@ def _told(found: Iterable[Sighting]) -> list[str]:
     return items
 
 
-def _remarks(rows: list[Row]) -> list[str]:
+def _remarks(rows: Iterable[Row]) -> list[str]:
     titles: dict[str, list[str]] = {}
     for row in rows:
         for remark in wording.remarks(row):

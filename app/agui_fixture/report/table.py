@@ -20,7 +20,8 @@ def render(results: "Results") -> str:
 
 
 def _sighting(row: "Row", finding: "Finding") -> str:
-    return " ".join(filter(None, [wording.title(row), findings.place(finding), "(known)" * row["known"]]))
+    known = "(known)" if findings.is_known(row, finding) else ""
+    return " ".join(filter(None, [wording.title(row), findings.place(finding), known]))
 
 
 def detail(row: "Row") -> str:
@@ -30,7 +31,7 @@ def detail(row: "Row") -> str:
 
 def evidence(row: "Row") -> list[str]:
     """The lanes with the first divergence marked, and the UI's states. A pass needs none."""
-    if row["verdict"] == "pass":
+    if row["verdict"] == "pass" or row.get("skipped"):
         return []
     lines = []
     if row["emitted"] or row["observed"]:

@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from agui_fixture.model.status import WORST_FIRST, standing
+from agui_fixture.model.status import WORST_FIRST, decides, standing
 from agui_fixture.report import findings
 from agui_fixture.text import printable
 
@@ -29,8 +29,13 @@ class Step(NamedTuple):
 
 
 def label(row: Row) -> str:
-    word = "known" if row["known"] else "fixed" if row["fixed"] else row["verdict"]
+    word = next((mark for mark in ("skipped", "known", "fixed") if row.get(mark)), row["verdict"])
     return word if row["counts"] else f"{word} (not counted)"
+
+
+def tone(row: Row) -> str:
+    """The colour of a row's label. A row that is excused must not look like a pass."""
+    return "known" if row["known"] or row.get("skipped") else standing(row)
 
 
 def is_red(row: Row) -> bool:
@@ -69,14 +74,14 @@ def status_notes(results: Results) -> list[str]:
         for case, count in results["evicted"].items()
     ]
     notes += [printable(f"The shard {name} played nothing.") for name in results.get("idleShards", [])]
-    if not any(row["counts"] for row in results["results"]):
+    if not any(map(decides, results["results"])):
         notes.append("No row counts towards the status, and that is not a pass.")
     return notes
 
 
 def explanation(row: Row) -> str:
     """Why a row is not a plain pass; empty when it is."""
-    return " ".join([*map(findings.placed, row["findings"]), *_listing(row)])
+    return " ".join([*map(findings.placed, findings.told(row)), *_listing(row)])
 
 
 def remarks(row: Row) -> list[str]:
@@ -85,8 +90,13 @@ def remarks(row: Row) -> list[str]:
 
 
 def _listing(row: Row) -> list[str]:
-    parts = ["This known failure passes now. Remove it from `known_failures`."] if row["fixed"] else []
-    return parts + ([printable(f"Listed because: {row['reason']}")] if "reason" in row else [])
+    gone = row["baseline"]["gone"] if "baseline" in row else []
+    parts = [f"An accepted finding is gone, so run with --accept: {findings.sentence(each)}" for each in gone]
+    if row["fixed"] and "reason" in row:
+        parts.append("This known failure passes now. Remove it from `known_failures`.")
+    if "reason" in row:
+        parts.append(printable(f"{'Skipped' if row.get('skipped') else 'Listed'} because: {row['reason']}"))
+    return parts
 
 
 def browser_notes(row: Row) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt
 from agui_fixture import limits
 from agui_fixture.cases.base import Model, Texts, several
 from agui_fixture.cases.case import Override
-from agui_fixture.engine.known import KnownFailure
+from agui_fixture.engine.known import KnownFailure, Skip
 from agui_fixture.protocol.copilotkit import Info
 
 
@@ -18,7 +18,9 @@ class ServerOptions(Model):
     info: Info = Field({}, description="Fields of CopilotKit's `/info`, such as `a2uiEnabled` or agents' capabilities.")
     overrides: dict[str, Override] = Field({}, description="Changes to a tool, by the name that it has in the case.")
     yes_answers: Annotated[list[Any], several(Any)] = Field([], description="Payloads with which the app approves.")
-    known_failures: list[KnownFailure] = []
+    known_failures: list[KnownFailure] = Field([], description="Failures that do not fail CI, each with a reason.")
+    skip: list[Skip] = Field([], description="Cases and suites that are not played, each with a reason.")
+    baseline: Path | None = Field(None, description="The file that `--accept` writes. The default is beside this one.")
     allow_origins: Texts = []
     allow_hosts: Texts = []
     max_trials: PositiveInt = limits.TRIALS

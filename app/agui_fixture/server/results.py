@@ -14,7 +14,7 @@ from agui_fixture.engine.judge import judge
 from agui_fixture.model.api import Comparison
 from agui_fixture.model.findings import gap
 from agui_fixture.model.results import FORMAT_VERSION, Results, Row
-from agui_fixture.model.status import status_of
+from agui_fixture.model.status import decides, status_of
 from agui_fixture.server.service import Service
 from agui_fixture.server.store import Store, StoredTrial
 
@@ -38,7 +38,7 @@ async def settled(service: Service, query: Query, wait: float = 0) -> Results:
         while True:
             await _judge_in_slices(service, query)
             results, closes_at = gather(service, query)
-            deciding = [row for row in results["results"] if row["counts"]] or results["results"]
+            deciding = [row for row in results["results"] if decides(row)] or results["results"]
             decided = results["status"] in ("pass", "fail") or all(row["closed"] for row in deciding)
             if decided or monotonic() >= deadline or service.closing:
                 return results
@@ -75,6 +75,7 @@ def _required(service: Service, query: Query) -> list[str]:
 def gather(service: Service, query: Query) -> tuple[Results, float | None]:
     """The results, and the next time at which a row closes by itself."""
     store, now, required = service.store, monotonic(), _required(service, query)
+    store.follow_baseline()
     store.expire(now)
     judged = [(trial, store.judged(trial, play, now)) for trial, play in _plays(service, query)]
     rows = [_with_replay(store, trial, found.row, now) for trial, found in judged]
@@ -87,7 +88,7 @@ def gather(service: Service, query: Query) -> tuple[Results, float | None]:
                 continue
             loaded = service.case(trial_id, id)
             if id not in (shown if trial_id or loaded.case.plays_only else counted):
-                rows.append(_unplayed(trial_id, loaded))
+                rows.append(service.exemptions.marked(_unplayed(trial_id, loaded), loaded))
     narrowed = bool(query.cases or query.suites)
     evicted = {id: count for id, count in store.evicted(query.trials).items() if id in required or not narrowed}
     status = status_of(rows, evicted)

@@ -14,6 +14,7 @@ from agui_fixture.errors import FixtureError, over_limit
 from agui_fixture.model.findings import gap
 from agui_fixture.model.observation import Observation
 from agui_fixture.protocol import copilotkit
+from agui_fixture.server.exemptions import Exemptions
 from agui_fixture.server.options import ServerOptions
 from agui_fixture.server.store import Store, StoredTrial
 
@@ -54,7 +55,8 @@ class Service:
         self.options = options
         self.pace = pace
         self.catalogue = Catalogue(options.cases, options.overrides)
-        self.store = Store(options.max_trials, options.retention, options.known_failures)
+        self.exemptions = Exemptions(options, self.catalogue)
+        self.store = Store(options.max_trials, options.retention, self.exemptions)
         self.closing = False
         self.catalogue.select(cases, suites)  # A misspelt name is refused at the start.
         self.required = (cases, suites)

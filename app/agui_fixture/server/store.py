@@ -7,9 +7,9 @@ from typing import NamedTuple
 from agui_fixture import limits
 from agui_fixture.engine.journal import Gap, Objected, Observed, Play, Trial
 from agui_fixture.engine.judge import judge
-from agui_fixture.engine.known import KnownFailure, marked
 from agui_fixture.model.results import Row
 from agui_fixture.model.status import standing
+from agui_fixture.server.exemptions import Exemptions
 
 
 class Judged(NamedTuple):
@@ -29,11 +29,11 @@ class StoredTrial(Trial):
 
 
 class Store:
-    def __init__(self, max_trials: int, retention: float, known_failures: Sequence[KnownFailure] = ()) -> None:
+    def __init__(self, max_trials: int, retention: float, exemptions: Exemptions) -> None:
         self.trials: OrderedDict[str, StoredTrial] = OrderedDict()  # The least recently used comes first.
         self._max_trials = max_trials
         self._retention = retention
-        self._known_failures = known_failures
+        self._exemptions = exemptions
         self._size = 0
         # These count the cases that were evicted without a pass: in all, by trial, and those too many to name.
         self._evicted: Counter[str] = Counter()
@@ -91,12 +91,22 @@ class Store:
         found = trial.judged.get(play.loaded.id)
         if found is None or found.length != play.length or (found.closes_at is not None and now >= found.closes_at):
             row, closes_at = judge(play, now)
-            found = trial.judged[play.loaded.id] = Judged(marked(row, self._known_failures), closes_at, play.length)
+            found = trial.judged[play.loaded.id] = Judged(
+                self._exemptions.marked(row, play.loaded), closes_at, play.length
+            )
         return found
+
+    def follow_baseline(self) -> None:
+        """`--accept` may have written the file since these rows were marked."""
+        if self._exemptions.file.reload():
+            for trial in self.trials.values():
+                trial.judged.clear()
 
     def _remember(self, trial: StoredTrial, now: float) -> None:
         for case_id, play in trial.plays.items():
             if not (play.has_row and play.counts):
+                continue
+            if self._exemptions.reason_to_skip(play.loaded):
                 continue
             if play.has(Observed, Objected, Gap) or trial.setup.has(Gap):
                 if standing(self.judged(trial, play, now).row) == "pass":

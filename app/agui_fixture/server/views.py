@@ -5,7 +5,6 @@ from typing_extensions import TypedDict
 from agui_fixture.model.api import Comparison
 from agui_fixture.model.findings import Finding
 from agui_fixture.model.results import Row, TraceEvent, UiState, Verdict
-from agui_fixture.model.status import standing
 from agui_fixture.report import wording
 from agui_fixture.text import printable
 
@@ -100,7 +99,7 @@ def line(row: Row, detail: DetailView | None) -> LineView:
         "caseId": row["caseId"],
         "trial": row["runId"],
         "label": wording.label(row),
-        "tone": "known" if row["known"] else standing(row),
+        "tone": wording.tone(row),
         "tags": [tag for tag, holds in (("fork", "forkOf" in row), ("held", "gates" in row)) if holds],
         "cells": dict(zip(wording.COLUMNS, wording.cells(row), strict=True)),
         "reason": wording.explanation(row),

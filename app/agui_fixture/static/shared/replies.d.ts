@@ -22,6 +22,7 @@ export type Reply =
   | Results
   | Row
   | Sides
+  | SinceBaseline
   | StateView
   | StepView
   | TableView
@@ -243,6 +244,8 @@ export interface Row {
   known: boolean;
   fixed: boolean;
   reason?: string;
+  skipped?: boolean;
+  baseline?: SinceBaseline;
   gates?: string[];
   forkOf?: string;
   byOperation?: boolean;
@@ -262,6 +265,10 @@ export interface UiCheck {
 export interface UiMoment {
   after: number;
   ui: UiState;
+}
+export interface SinceBaseline {
+  new: Finding[];
+  gone: Finding[];
 }
 export interface TableView {
   status: "fail" | "pending" | "not-observed" | "not-run" | "pass";
