@@ -1,4 +1,5 @@
-const query = new URLSearchParams(location.search);
+// Next.js also loads this on the server, which has no location.
+export const query = new URLSearchParams(globalThis.location?.search);
 
 /** What the page's query string configures. README.md has the table. */
 export const settings = {
@@ -8,6 +9,8 @@ export const settings = {
   useSingleEndpoint: { single: true, rest: false }[query.get("transport")],
   strict: query.has("strict"),
   bug: query.get("bug"),
+  decoy: query.has("decoy"),
+  devtools: query.get("devtools") !== "0",
   observer: query.get("observer"),
   sensor: query.get("sensor") ?? "app",
 };

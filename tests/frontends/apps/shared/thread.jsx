@@ -6,11 +6,15 @@ function remember(threadId) {
   return threadId;
 }
 
+function storedThread() {
+  // Next.js renders on the server first, where there is no storage and nothing connects.
+  if (typeof window === "undefined") return "server";
+  return sessionStorage.getItem("threadId") ?? remember(settings.threadId ?? crypto.randomUUID());
+}
+
 /** An explicit thread id that outlives a reload, which makes CopilotKit call /connect. */
 export function useStoredThread() {
-  const [threadId, setThreadId] = useState(
-    () => sessionStorage.getItem("threadId") ?? remember(settings.threadId ?? crypto.randomUUID()),
-  );
+  const [threadId, setThreadId] = useState(storedThread);
   return [threadId, () => setThreadId(remember(crypto.randomUUID()))];
 }
 
