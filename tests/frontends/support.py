@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import urlencode
+from typing import NamedTuple
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 
@@ -18,6 +20,8 @@ NO_TELEMETRY = {"COPILOTKIT_TELEMETRY_DISABLED": "true", "DO_NOT_TRACK": "1", "S
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
 TIMEOUT_MS = 20_000
+RUNTIME_AGENTS = {"/api/copilotkit": "default", "/api/copilotkit/expenses": "accountant"}
+APP_ROUTES = ("/api/expenses", "/api/reports", "/api/analytics")
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -35,6 +39,75 @@ class StaticServer(ThreadingHTTPServer):
         """A page that closes in the middle of a download resets its connections."""
 
 
+class Post(NamedTuple):
+    path: str
+    body: str
+
+
+class AppHandler(QuietHandler):
+    """The apps' own backend: their files, their runtimes' `/info` and their API. It has no agent."""
+
+    def do_GET(self):
+        runtime, _, route = urlsplit(self.path).path.rpartition("/")
+        if route == "info" and runtime in RUNTIME_AGENTS:
+            self.send_info(runtime)
+        else:
+            super().do_GET()
+
+    def do_POST(self):
+        path = urlsplit(self.path).path
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode(errors="replace")
+        if path in RUNTIME_AGENTS and asks_for_info(body):
+            self.send_info(path)
+            return
+        self.server.posts.append(Post(path, body))
+        if path in APP_ROUTES:
+            self.send_json(200, {"ok": True})
+        else:
+            self.send_json(404, {"error": "Not found"})
+
+    def send_info(self, runtime):
+        name = RUNTIME_AGENTS[runtime]
+        agents = {name: {"name": name, "description": "", "className": "HttpAgent"}}
+        self.send_json(200, {"version": "1.85.0", "mode": "sse", "agents": agents, "telemetryDisabled": True})
+
+    def send_json(self, status, value):
+        body = json.dumps(value).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+def asks_for_info(body: str) -> bool:
+    try:
+        return json.loads(body)["method"] == "info"
+    except (ValueError, KeyError, TypeError):
+        return False
+
+
+class AppServer(StaticServer):
+    """Serves the built apps. `posts` holds every POST that reached it, other than a request for `/info`."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), partial(AppHandler, directory=HERE / "dist"))
+        self.posts: list[Post] = []
+
+    def url(self, app: str, **query) -> str:
+        return f"http://localhost:{self.server_port}/{app}/?{urlencode(query)}"
+
+
+@contextmanager
+def serve_apps() -> Iterator[AppServer]:
+    with AppServer() as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
 @pytest.fixture(scope="session")
 def node() -> str:
     """The path of Node, once the npm package is installed."""
@@ -47,14 +120,23 @@ def node() -> str:
 
 
 @pytest.fixture(scope="session")
-def app_url() -> Iterator[Callable[..., str]]:
-    """`app_url("form", bug="no-retry")` is a built app's address, on an origin of its own."""
+def built_dist() -> None:
     if not (HERE / "dist/form/index.html").is_file():
         pytest.skip("the apps are not built: with Node, run `npm ci && npm run build` in tests/frontends")
-    with StaticServer(("127.0.0.1", 0), partial(QuietHandler, directory=HERE / "dist")) as static:
-        threading.Thread(target=static.serve_forever, args=(0.05,), daemon=True).start()
-        yield lambda app, **query: f"http://localhost:{static.server_port}/{app}/?{urlencode(query)}"
-        static.shutdown()
+
+
+@pytest.fixture(scope="session")
+def app_url(built_dist) -> Iterator[Callable[..., str]]:
+    """`app_url("form", bug="no-retry")` is a built app's address, on an origin of its own."""
+    with serve_apps() as server:
+        yield server.url
+
+
+@pytest.fixture
+def backend(built_dist) -> Iterator[AppServer]:
+    """The built apps on a server of this test's own, so that `backend.posts` holds only what this test caused."""
+    with serve_apps() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")
