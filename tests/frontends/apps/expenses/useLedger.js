@@ -47,9 +47,10 @@ export function useLedger() {
   }, [agent, threadId]);
 
   function add(expense) {
-    const state = { ...agent.state, expenses: [...listOf(agent.state?.expenses), expense] };
+    const plus = (state) => ({ ...state, expenses: [...listOf(state?.expenses), expense] });
+    const state = plus(agent.state);
     agent.setState(state);
-    show(state);
+    show(planted("ignores-delta") ? plus : state);
   }
 
   return { expenses: listOf(shown?.expenses), add };
