@@ -5,6 +5,7 @@ NODE := $(shell command -v npm)
 
 export COPILOTKIT_TELEMETRY_DISABLED := true
 export DO_NOT_TRACK := 1
+export NEXT_TELEMETRY_DISABLED := 1
 export SCARF_ANALYTICS := false
 
 .PHONY: help run test lint types bench setup python web
@@ -50,6 +51,6 @@ $(WEB)/node_modules/.installed: $(WEB)/package-lock.json
 	cd $(WEB) && npm ci
 	@touch $@
 
-$(WEB)/dist/.built: $(WEB)/node_modules/.installed $(shell find $(WEB) \( -name node_modules -o -name dist -o -name __pycache__ \) -prune -o -type f -print)
+$(WEB)/dist/.built: $(WEB)/node_modules/.installed $(shell find $(WEB) \( -name node_modules -o -name dist -o -name .next -o -name __pycache__ \) -prune -o -type f -print)
 	cd $(WEB) && npm run build
 	@touch $@
