@@ -29,6 +29,18 @@ def run_entry(deltas):
     }
 
 
+def private_entry(count):
+    """Each field of a context value is private, and comes back in a message of its own."""
+    mails = [f"customer-{n}@example.test" for n in range(count)]
+    entry, ids = run_entry(0), {"threadId": "t", "runId": "r"}
+    context = [{"description": "Customers", "value": json.dumps(mails)}]
+    said = ({"type": "TEXT_MESSAGE_CHUNK", "messageId": f"m{n}", "delta": f"To {mail}"} for n, mail in enumerate(mails))
+    events = [{"type": "RUN_STARTED", **ids}, *said, {"type": "RUN_FINISHED", **ids}]
+    entry["request"]["postData"]["text"] = json.dumps({**ids, "messages": [], "context": context})
+    entry["response"]["content"]["text"] = "".join(f"data: {json.dumps(event)}\n\n" for event in events)
+    return entry
+
+
 def asset_entry():
     headers = [{"name": f"x-header-{n}", "value": "value"} for n in range(20)]
     return {
@@ -37,11 +49,12 @@ def asset_entry():
     }
 
 
-def measure(name, runs, assets=0):
+def measure(name, runs=0, assets=0, private=0):
     with TemporaryDirectory() as folder:
         har = Path(folder, "capture.har")
         # Written in pieces, since a child's peak memory starts at its parent's.
         entries = [json.dumps(run_entry(1000))] * runs + [json.dumps(asset_entry())] * assets
+        entries += [json.dumps(private_entry(private))] if private else []
         with har.open("w") as file:
             file.write('{"log": {"entries": [{}')
             file.writelines(f",{entry}" for entry in entries)
@@ -54,7 +67,8 @@ def measure(name, runs, assets=0):
             sys.exit(f"{name}: the import failed")
         peak = usage.ru_maxrss / (MB if sys.platform == "darwin" else 1024)
         size = har.stat().st_size / MB
-    print(f"{name:20} {size:5.1f} MB {runs * 1004:7} events {seconds:6.2f} s {cpu:6.2f} s CPU {peak:5.0f} MB peak")
+    events = runs * 1004 + (private + 2 if private else 0)
+    print(f"{name:20} {size:5.1f} MB {events:7} events {seconds:6.2f} s {cpu:6.2f} s CPU {peak:5.0f} MB peak")
     return cpu
 
 
@@ -64,3 +78,5 @@ if __name__ == "__main__":
     small = measure("a tenth", 25)
     large = measure("mostly events", 247)
     print(f"Ten times the events take {large / small:.1f} times the CPU time, start-up included.")
+    for count in (500, 5_000, 50_000):
+        measure(f"{count} private texts", private=count)

@@ -2,6 +2,7 @@
 
 import json
 
+PROTOBUF = "application/vnd.ag-ui.event+proto"
 START = {"type": "RUN_STARTED", "threadId": "old-thread", "runId": "old-run"}
 FINISH = {"type": "RUN_FINISHED", "threadId": "old-thread", "runId": "old-run"}
 ERROR = {"type": "RUN_ERROR", "message": "No seats"}

@@ -7,11 +7,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from agui_fixture.cases.loader import load_case
-from agui_fixture.cases.yamlfile import Document
-from agui_fixture.importers.capture import CaptureError
-from agui_fixture.importers.casefile import render
+from agui_fixture.importers.answer import Answer
+from agui_fixture.importers.capture import CaptureError, Exchange
+from agui_fixture.importers.casefile import case_of
 from agui_fixture.importers.sources import read_text
-from agui_fixture.importers.sse import Stream, read_stream
 from tests.importers.captures import ASK, CALL, ERROR, FINISH, FORMATS, RESULT, RUN, START, run_input, say, sse
 
 TRAPS = ["${runId}", "$${x}", "${", "$", "}", '"', "%b", "no", "~", "1e3", "<<", "*a", " #", ": ", "\n", "\\", "\x85"]
@@ -33,17 +32,18 @@ events = st.one_of(
 @example(stream=[json.loads("[" * 100 + "]" * 100)], format="sse")
 def test_import_then_replay_is_the_identity(stream, format, replay):
     [capture] = read_text(FORMATS[format]([START, *stream]))
-    assert replay(render(capture, mask=False).text) == [START, *stream]
+    assert replay(case_of(capture, mask=False).text) == [START, *stream]
 
 
 @given(cuts=st.lists(st.integers(0, 500)))
 def test_a_stream_reads_the_same_however_it_arrives(cuts):
     body = ("\ufeff" + sse(RUN).replace("\n", "\r\n").replace("\\u00fc", "ü")).encode()
-    stream, edges = Stream(), [0, *sorted(cuts), len(body)]
+    exchange = Exchange()
+    answer, edges = Answer(exchange), [0, *sorted(cuts), len(body)]
     for start, end in pairwise(edges):
-        stream.feed(body[start:end])
-    stream.close()
-    assert [frame.value for frame in stream.frames] == [frame.value for frame in read_stream(body).frames] == RUN
+        answer.feed(body[start:end])
+    assert answer.close()
+    assert ([frame.value for frame in exchange.frames], exchange.crlf) == (RUN, True)
 
 
 JUNK = [None, True, -1, 1e300, 10**30, "", "x", "\ud800", "${x}", [], {}, [None], [[]], {"type": []}, [{"role": {}}]]
@@ -71,9 +71,9 @@ def test_a_damaged_file_is_refused_or_gives_a_case_that_loads(format):
             at = chance.randrange(len(text))
             text = text[:at] + chance.choice(["", "\n", '"', "\x00", "{"]) + text[at + chance.choice([0, 1, 9999]) :]
         try:
-            cases = [render(capture, mask=chance.random() < 0.5) for capture in read_text(text)]
+            cases = [case_of(capture, mask=chance.random() < 0.5) for capture in read_text(text)]
         except CaptureError:
             continue
         for case in cases:
-            loaded += bool(load_case("fuzzed", Document("fuzzed", case.text.encode()), base=None).script().turns)
+            loaded += bool(load_case("fuzzed", case.document("fuzzed"), base=None).script().turns)
     assert loaded > 5

@@ -7,7 +7,7 @@ import pytest
 
 from agui_fixture.cases.yamlfile import Document
 from agui_fixture.cli.main import main
-from tests.importers.captures import FINISH, START, run_input, sse
+from tests.importers.captures import FINISH, PROTOBUF, START, run_input, sse
 
 
 class Agent(BaseHTTPRequestHandler):
@@ -19,7 +19,7 @@ class Agent(BaseHTTPRequestHandler):
         self.rfile.read(int(self.headers["content-length"]))
         self.server.seen.append((self.path, self.headers))
         self.send_response(200)
-        self.send_header("content-type", "text/event-stream")
+        self.send_header("content-type", PROTOBUF if "proto" in self.path else "text/event-stream")
         self.send_header("transfer-encoding", "chunked")
         self.send_header("set-cookie", "id=PRIVATE-cookie")
         self.end_headers()
@@ -32,6 +32,7 @@ class Agent(BaseHTTPRequestHandler):
         self.close_connection = True
 
     def chunk(self, text):
+        text = text.replace("\n", "\r\n") if "crlf" in self.path else text
         self.wfile.write(b"%x\r\n%b\r\n" % (len(text), text.encode()))
 
     def log_message(self, *_):
@@ -85,6 +86,16 @@ def test_it_streams_passes_credentials_and_saves_each_turn(agent, recorder, http
     assert (recording.process.returncode, err) == (0, "")
     assert turns(recording)[2]["abortable"]
     assert "PRIVATE" not in recording.path.read_text() + out
+
+
+def test_crlf_is_recorded_and_protobuf_is_not(agent, recorder, http):
+    agent.go.set()
+    recording = recorder(agent.url)
+    for path in ("proto", "crlf", "plain"):
+        assert http.post(f"{recording.url}/{path}", json=run_input()).status_code == 200
+    recording.process.terminate()
+    assert "protobuf" in recording.process.communicate(timeout=20)[1]
+    assert [turn.get("wire") for turn in turns(recording)] == [{"newline": "crlf"}, None]
 
 
 def test_strangers_never_reach_the_upstream(agent, recorder, http):

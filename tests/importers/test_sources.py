@@ -39,9 +39,11 @@ def test_each_source_replays_with_the_live_ids(format, imported, replay):
 def test_a_bom_crlf_and_blank_lines_change_nothing(format, imported):
     clean = FORMATS[format](RUN)
     expected = imported(clean).text
-    for messy in ("\ufeff" + clean, clean.replace("\n", "\r\n"), "\n \n" + clean.replace("\n", "\n\n"), clean.rstrip()):
+    for messy in ("\ufeff" + clean, "\n \n" + clean.replace("\n", "\n\n"), clean.rstrip()):
         case = imported(messy, "--force")
         assert (case.code, case.text) == (0, expected)
+    if format != "sse":  # There CRLF may be the fault.
+        assert imported(clean.replace("\n", "\r\n"), "--force").text == expected
 
 
 def test_sse_fields_comments_and_multiline_data(imported, replay):
@@ -52,7 +54,7 @@ def test_sse_fields_comments_and_multiline_data(imported, replay):
 @pytest.mark.parametrize(("format", "place"), [("sse", "line 11"), ("jsonl", "line 6")])
 def test_a_cut_last_frame_is_reported_and_left_out(format, place, imported, replay):
     case = imported(FORMATS[format](RUN)[:-9])
-    assert f"{place}: the last" in case.out
+    assert f"{place}: " in case.out
     assert "cut short" in case.text
     assert replay(case.text) == RUN[:-1]
 
@@ -65,16 +67,15 @@ def test_a_frame_that_is_not_json_is_kept(imported):
     ("capture", "cause"),
     [
         (b" \n", "the file is empty"),
-        (b"\nhello", "line 2: not SSE"),
+        (b"\nhello", "no AG-UI event"),
         (b"PK\x03\x04\xff", "byte 4: not UTF-8"),
         (b'{"log": {\n"entries": [', "line 2, column 13: not valid JSON"),
-        (b'{"type": "RUN_STARTED"}\n{oops\n{"type": "RUN_ERROR"}', "line 2, column 2"),
-        (b'{"type": "RUN_STARTED"}\n{"type": "RUN_ERROR",}', "line 2, column 22"),
-        (b'{"a": 1}', "top level: not SSE"),
-        (b"[]", "no value has an AG-UI `type`"),
-        (b'data: {"type": "message_start"}\n\n', "no value has an AG-UI `type`"),
+        (b'{"a": 1}', "no AG-UI event"),
+        (b"[]", "no AG-UI event"),
+        (b'data: {"type": "message_start"}\n\n', "no AG-UI event"),
         (b'{"log": {"entries": [{}]}}', "none of the 1 entries"),
-        (b'{"fixtures": [{"events": []}, {"response": {}}]}', "fixtures[1]: this is an LLM fixture"),
+        (b'{"fixtures": [{"response": {}}]}', "fixtures[0]: this is an LLM fixture"),
+        (b'{"agui": {"fixtures": [{"events": [{"type": "RUN_STARTED"}', "not valid JSON"),
         pytest.param(b"[" * 100_000, "nested too deeply", id="deep"),
     ],
 )
@@ -181,3 +182,12 @@ def test_an_inspector_export_is_unwrapped_and_its_losses_reported(imported, repl
 def test_a_har_stream_without_a_charset_keeps_its_text(saved, imported):
     content = {"mimeType": "text/event-stream", "text": sse([START, ERROR]).replace("No seats", saved)}
     assert steps(imported(har(entry([], content=content))))[1]["event"]["message"] == "Zoë’s Łódź"
+
+
+def test_aimock_reads_a_delay_as_javascript_does_and_passes_over_what_it_cannot_play(imported):
+    fixtures = [{"match": {}}, {"response": {}}, {"text": "a", "delayMs": "soon"}, {"text": "Hi", "delayMs": "20"}]
+    case = imported(json.dumps({"agui": {"fixtures": fixtures}}))
+    assert steps(case)[1::2] == [{"wait": "20ms"}] * 5
+    for cause in ("[0]: expected `events`", "[1]: this is an LLM fixture", "[2]: `delayMs` should be a number"):
+        assert cause in case.out
+    assert "never plays" not in case.out

@@ -12,7 +12,7 @@ def configure(parser: ArgumentParser) -> None:
         "file",
         type=Path,
         metavar="FILE",
-        help="SSE, JSON events, a HAR, an aimock file, an Inspector export or a conformance fixture",
+        help="SSE, JSON events, a HAR, an aimock file, an Inspector export, a conformance fixture, or a paste",
     )
     add_output_options(parser)
 
@@ -25,22 +25,16 @@ def add_output_options(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from agui_fixture.importers import output
-    from agui_fixture.importers.capture import CaptureError
-    from agui_fixture.importers.casefile import KEPT, MASKED, render
-    from agui_fixture.importers.sources import read_file
+    from agui_fixture.importers.casefile import KEPT, MASKED
+    from agui_fixture.importers.sources import cases_in
 
-    try:
-        rendered = [render(capture, mask=args.mask) for capture in read_file(args.file)]
-    except CaptureError as error:
-        raise FixtureError(printable(f"{args.file}: {error}")) from None
-    except RecursionError:
-        raise FixtureError(printable(f"{args.file}: a value is nested too deeply to read.")) from None
+    rendered = cases_in(args.file, mask=args.mask)
     cases = dict(zip(output.paths_for(args.output, len(rendered)), rendered, strict=True))
     if args.file.resolve() in [path.resolve() for path in cases]:
         raise FixtureError(printable(f"{args.file}: the case would replace its capture. Choose another -o."))
     output.save(cases, force=args.force)
     for path, case in cases.items():
-        print(output.summary(path, case), *(f"  Note: {printable(note)}" for note in case.notes), sep="\n")
+        print(output.summary(path, case), *case.remarks(), sep="\n")
     print(MASKED if args.mask else KEPT)
     print("The user's actions and the expectations are proposals: see the lines marked REVIEW.")
     return 0

@@ -11,12 +11,11 @@ from starlette.types import Receive, Scope, Send
 
 from agui_fixture import limits
 from agui_fixture.errors import FixtureError
+from agui_fixture.importers.answer import Answer
 from agui_fixture.importers.capture import Exchange, json_or_text, route_of
 from agui_fixture.importers.har import STOPPED
 from agui_fixture.importers.private import credentials
 from agui_fixture.importers.recording import Recording
-from agui_fixture.importers.sse import Stream
-from agui_fixture.protocol.events import type_of
 from agui_fixture.server.asgi import Headers, read_body
 
 _CONNECT_SECONDS = 10
@@ -84,7 +83,10 @@ class Proxy:
             raise FixtureError(message, status=502, title="Bad gateway") from None
         if relay.finish():
             # Saved before the response ends, so that a client which saw the end finds its turn in the file.
-            await asyncio.to_thread(self._recording.add, ticket, relay.exchange, relay.stream.notes)
+            await asyncio.to_thread(self._recording.add, ticket, relay.exchange, relay.answer.notes)
+        elif relay.exchange.refusal:
+            for note in relay.answer.notes:
+                self._recording.warn(note)
         if not (relay.exchange.dropped or relay.exchange.abandoned):
             await send({"type": "http.response.body", "body": b""})
 
@@ -94,11 +96,9 @@ class _Relay:
 
     def __init__(self, exchange: Exchange, *, watched: bool) -> None:
         self.exchange = exchange
-        self.stream = Stream()
+        self.answer = Answer(exchange)
         self._watched = watched
         self._status = 0
-        self._is_stream = False
-        self._body = bytearray()
         self._size = 0
         exchange.began_ms = _now()
 
@@ -106,7 +106,7 @@ class _Relay:
         response = await transport.handle_async_request(request)
         try:
             self._status = response.status_code
-            self._is_stream = response.headers.get("content-type", "").lower().startswith("text/event-stream")
+            self.answer = Answer(self.exchange, self._status, response.headers.get("content-type", ""))
             self.exchange.private += credentials("", response.headers.multi_items())
             passed = _passed(response.headers.raw, b"content-encoding")
             headers = [header for header in passed if not header[0].startswith(b"access-control-allow-")]
@@ -123,23 +123,14 @@ class _Relay:
     def _keep(self, chunk: bytes) -> None:
         self._size += len(chunk)
         if self._watched and self._size <= limits.CASE_BYTES:
-            self.stream.feed(chunk, _now())
-            if not self._is_stream or self._status >= 400:
-                self._body += chunk
+            self.answer.feed(chunk, _now())
 
     def finish(self) -> bool:
         """Whether it was a run."""
-        exchange = self.exchange
-        self.stream.close(dropped=exchange.dropped or exchange.abandoned)
+        is_run = self._watched and 200 <= self._status < 600 and self.answer.close()
         if self._size > limits.CASE_BYTES:
-            self.stream.notes.append(f"only the first {limits.CASE_BYTES // limits.MB} MB of the answer are kept.")
-        if not self._watched or not 200 <= self._status < 600 or 300 <= self._status < 400:
-            return False
-        if self._status >= 400 or not (self._is_stream or self.stream.frames):
-            exchange.refusal = (self._status, json_or_text(self._body.decode(errors="replace")))
-        else:
-            exchange.frames = self.stream.frames
-        return bool(exchange.request) or any(type_of(frame.value).startswith("RUN_") for frame in exchange.frames)
+            self.answer.notes.append(f"only the first {limits.CASE_BYTES // limits.MB} MB of the answer are kept.")
+        return is_run
 
 
 def _passed(headers: Iterable[tuple[bytes, bytes]], *also_dropped: bytes) -> Headers:

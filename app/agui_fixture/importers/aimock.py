@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Frame, milliseconds, stamped
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Frame, json_or_text, milliseconds, stamped
 from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
 
@@ -14,10 +14,14 @@ def read_aimock(fixtures: Any, *, recorded: bool) -> list[Capture]:
     root = "fixtures" if recorded else "agui.fixtures"
     if not isinstance(fixtures, list) or not fixtures:
         raise CaptureError(f"{root}: expected a list with at least one fixture.")
-    captures, matches = [], list[dict[str, str]]()
+    captures, matches, skipped = [], dict[int, dict[str, str]](), []
     for index, fixture in enumerate(fixtures):
         place = f"{root}[{index}]"
-        exchange = _exchange(fixture, place, recorded)
+        try:
+            exchange = _exchange(fixture, recorded)
+        except CaptureError as error:
+            skipped.append(f"{place}: {error}")
+            continue
         match = {key: value for key in _CONDITIONS if isinstance(value := at(fixture, "match", key), str)}
         for condition, key in (("toolName", "tools"), ("stateKey", "state_keys")):
             if match.get(condition):
@@ -26,22 +30,30 @@ def read_aimock(fixtures: Any, *, recorded: bool) -> list[Capture]:
         if "message" in match:
             exchange.private = [match["message"]] if recorded else []
             capture.notes.append("`match.message` is a prompt, and is left out. The case answers any message.")
-        if (first := next((n for n, earlier in enumerate(matches) if _covers(earlier, match)), None)) is not None:
+        if (first := next((n for n, earlier in matches.items() if _covers(earlier, match)), None)) is not None:
             capture.notes.append(f"aimock never plays {place}, because {root}[{first}] matches first.")
         captures.append(capture)
-        matches.append(match)
-    return _chained(captures, [match.get("toolCallId") for match in matches])
+        matches[index] = match
+    if not captures:
+        raise CaptureError(skipped[0])
+    captures = _chained(captures, [match.get("toolCallId") for match in matches.values()])
+    captures[0].notes += [f"{cause} It is left out." for cause in skipped]
+    return captures
 
 
-def _exchange(fixture: Any, place: str, recorded: bool) -> Exchange:
+def _exchange(fixture: Any, recorded: bool) -> Exchange:
     events, text = at(fixture, "events"), at(fixture, "text")
     if events is None and at(fixture, "response") is not None:
-        raise CaptureError(f"{place}: this is an LLM fixture (it has `response`). Only AG-UI fixtures can be imported.")
-    if isinstance(text, str) and (text or events is None):
+        raise CaptureError("this is an LLM fixture (it has `response`). Only AG-UI fixtures can be imported.")
+    if isinstance(text, str) and text:
         events = _text_run(text)
     if not isinstance(events, list):
-        raise CaptureError(f"{place}: expected `events`, a list, or `text`, a string.")
-    if delay := milliseconds(at(fixture, "delayMs")):
+        raise CaptureError("expected `events`, a list, or `text`, a string.")
+    delay = at(fixture, "delayMs") or 0
+    # JavaScript reads "20" as 20.
+    if (delay := milliseconds(json_or_text(delay) if isinstance(delay, str) else delay)) is None:
+        raise CaptureError("`delayMs` should be a number of milliseconds.")
+    if delay:
         return Exchange([Frame(event, n * delay) for n, event in enumerate(events)], ended_ms=len(events) * delay)
     return Exchange([stamped(event) if recorded else Frame(event) for event in events])
 

@@ -54,6 +54,8 @@ class Exchange:
     ended_ms: float | None = None
     dropped: bool = False  # The agent's side broke the connection.
     abandoned: bool = False  # The client's side ended it.
+    crlf: bool = False  # Its lines ended in CRLF on the wire.
+    request_unsure: bool = False  # The request says what is private, and not what the user did.
     when: dict[str, Any] = field(default_factory=dict)
     private: list[str] = field(default_factory=list)  # Texts whose echoes must not reach the file.
 

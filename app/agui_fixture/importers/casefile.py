@@ -9,6 +9,7 @@ from json.encoder import encode_basestring as _quote
 from typing import Any, NamedTuple
 
 from agui_fixture import limits
+from agui_fixture.cases.yamlfile import Document
 from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Garbled
 from agui_fixture.importers.proposal import Proposal, ProposedTurn
 from agui_fixture.importers.scrub import Scrubber, escaped
@@ -35,17 +36,28 @@ class CaseText(NamedTuple):
     turns: int
     events: int
     notes: list[str]
+    masked: list[str]
+
+    def document(self, name: str) -> Document:
+        """What `load_case` takes."""
+        return Document(name, self.text.encode())
+
+    def remarks(self) -> list[str]:
+        lines = [*(f"Note: {note}" for note in self.notes), *(f"Masked {line}" for line in self.masked)]
+        return [f"  {printable(line)}" for line in lines]
 
 
-def render(capture: Capture, *, mask: bool) -> CaseText:
+def case_of(capture: Capture, *, mask: bool = False) -> CaseText:
     proposal, steps = Proposal(capture.exchanges), _Steps()
     scrubber = Scrubber(capture.exchanges, mask=mask)
     turns: list[str] = []
-    for exchange, turn in zip(capture.exchanges, proposal.turns, strict=True):
-        first, *rest = steps.turn(exchange, turn, scrubber)
+    for number, (exchange, turn) in enumerate(zip(capture.exchanges, proposal.turns, strict=True), 1):
+        first, *rest = steps.turn(number, exchange, turn, scrubber)
         turns += [f"  - {first.lstrip()}", *rest]
     trace = [[kind for turn in attempt for kind in turn.marks.values()] for attempt in proposal.attempts]
     notes = list(dict.fromkeys([*capture.notes, *proposal.notes, *steps.notes]))
+    # A client that cannot read CRLF relays no event at all.
+    crlf = any(exchange.crlf for exchange in capture.exchanges)
     lines = [
         *_comment(MASKED if mask else KEPT),
         *(line for note in notes for line in _comment(f"Note: {note}")),
@@ -63,7 +75,7 @@ def render(capture: Capture, *, mask: bool) -> CaseText:
         "expect:",
         "  trace:",
         *(f"    - [{', '.join(kinds)}]" for kinds in trace),
-        "  ignore: ui_rendered",
+        f"  ignore: {'[ui_rendered, request_received]' if crlf else 'ui_rendered'}",
         f"  ui: {{status: [{', '.join(proposal.status)}]}}",
         "",
     ]
@@ -74,7 +86,7 @@ def render(capture: Capture, *, mask: bool) -> CaseText:
             f"{steps.events} events make a case of {steps.cost} steps and events and {size // limits.MB} MB, over the "
             f"limit of {limits.CASE_STEPS} or {limits.FILE_BYTES // limits.MB} MB. Capture fewer runs."
         )
-    return CaseText(text, len(capture.exchanges), steps.events, notes)
+    return CaseText(text, len(capture.exchanges), steps.events, notes, scrubber.masked())
 
 
 class _Steps:
@@ -83,13 +95,12 @@ class _Steps:
         self.cost = 0  # As the compiler counts towards `limits.CASE_STEPS`, or a little more.
         self.notes: list[str] = []
 
-    def turn(self, exchange: Exchange, turn: ProposedTurn, scrubber: Scrubber) -> Iterator[str]:
+    def turn(self, number: int, exchange: Exchange, turn: ProposedTurn, scrubber: Scrubber) -> Iterator[str]:
         self.cost += 4
         if turn.when:
             yield f"    when: {_yaml(turn.when)}"
         if exchange.refusal:
-            status, body = exchange.refusal
-            body = scrubber.payload(body, raw=True)
+            status, body = exchange.refusal[0], scrubber.body(exchange, number)
             text = _yaml(body)
             if _SURROGATE.search(text) or not _fits(body, _DEPTH):
                 text = _yaml(json.dumps(body))
@@ -98,7 +109,9 @@ class _Steps:
         yield "    bare: true"
         if exchange.abandoned:
             yield "    abortable: true"
-        steps = list(self._steps(exchange, turn, scrubber.events(exchange)))
+        if exchange.crlf:
+            yield "    wire: {newline: crlf}"
+        steps = list(self._steps(exchange, turn, scrubber.events(exchange, number)))
         yield "    steps:" if steps else "    steps: []"
         yield from steps
 

@@ -5,13 +5,17 @@ from codecs import charmap_build, charmap_encode
 from contextlib import suppress
 from typing import Any
 
+from agui_fixture.importers.answer import Answer
 from agui_fixture.importers.capture import Capture, CaptureError, Exchange, items, json_or_text, route_of
+from agui_fixture.importers.jsontext import values_in
 from agui_fixture.importers.private import credentials
-from agui_fixture.importers.sse import read_stream
-from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
 
 STOPPED = "the user pressed Stop. The case plays that run as it was captured, without waiting for a stop."
+_CUT = (
+    "the request's body is cut short or missing. What the user did is a guess, and echoes of the lost part are not "
+    "masked."
+)
 # Chromium saves a stream that names no charset, as those of CopilotKit's runtime, in this encoding. Unlike
 # Python's cp1252, it has a character for every byte.
 _WINDOWS_1252 = charmap_build("".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256)))
@@ -26,10 +30,14 @@ def read_har(entries: Any) -> Capture:
             continue
         place, url = f"log.entries[{index}]", _text(entry, "request", "url")
         endpoint = url.partition("?")[0]
-        route, request = route_of(endpoint, json_or_text(_text(entry, "request", "postData", "text")))
+        body, whole = _request(_text(entry, "request", "postData", "text"))
+        route, request = route_of(endpoint, body)
         if route == "stop":
             capture.notes.append(f"{place}: {STOPPED}")
         elif route == "run" and (exchange := _exchange(entry, request, place, capture.notes)):
+            if not whole:
+                exchange.request_unsure = True
+                capture.notes.append(f"{place}: {_CUT}")
             headers = [*items(at(entry, "request", "headers")), *items(at(entry, "response", "headers"))]
             exchange.private = credentials(url, [(_text(pair, "name"), _text(pair, "value")) for pair in headers])
             exchange.private += [_text(cookie, "value") for cookie in items(at(entry, "request", "cookies"))]
@@ -43,32 +51,35 @@ def read_har(entries: Any) -> Capture:
     return capture
 
 
+def _request(text: str) -> tuple[Any, bool]:
+    """As much of a body as there is, and whether that is all of it."""
+    if isinstance(body := json_or_text(text), dict):
+        return body, True
+    return next((found.value for found in values_in(text, cut=True)), None), False
+
+
 def _exchange(entry: Any, request: dict[str, Any] | None, place: str, notes: list[str]) -> Exchange | None:
     response = at(entry, "response")
-    is_stream = _text(response, "content", "mimeType").lower().startswith("text/event-stream")
-    if not (request or is_stream):
+    content_type = _text(response, "content", "mimeType").lower()
+    if not (request or content_type.startswith(("text/event-stream", "application/vnd.ag-ui"))):
         return None
     status, body = at(response, "status"), _body(at(response, "content"), place, notes)
     failure = _text(response, "_failureText") or _text(response, "_error")
-    if isinstance(status, int) and 300 <= status < 400:
-        return None  # The request that followed the redirect has its own entry.
-    if request and isinstance(status, int) and 400 <= status < 600:
-        return Exchange(request=request, refusal=(status, json_or_text(body.decode(errors="replace"))))
-    if not body:
+    is_known = isinstance(status, int) and 200 <= status < 600
+    if not (body or (is_known and status >= 300)):
         if request and status == 200 and not failure and at(response, "content", "text") == "":
             notes.append(f"{place}: the response is empty. Check that the capture did not lose it.")
             return Exchange(request=request)
         if request:
             notes.append(f"{place}: the file has no response body for this run, so it is left out.")
         return None
-    stream = read_stream(body, dropped=bool(failure))
-    if not (request or any(type_of(frame.value).startswith("RUN_") for frame in stream.frames)):
-        return None
-    if not (is_stream or stream.frames):
-        return Exchange(request=request, refusal=(200, json_or_text(body.decode(errors="replace"))))
-    notes += [f"{place}: {note}" for note in stream.notes]
     aborted = "ABORTED" in failure
-    return Exchange(stream.frames, request, dropped=bool(failure) and not aborted, abandoned=aborted)
+    exchange = Exchange(request=request, dropped=bool(failure) and not aborted, abandoned=aborted)
+    answer = Answer(exchange, status if is_known else 200, content_type)
+    answer.feed(body)
+    is_run = answer.close()
+    notes += [f"{place}: {note}" for note in answer.notes if is_run or exchange.refusal]
+    return exchange if is_run else None
 
 
 def _body(content: Any, place: str, notes: list[str]) -> bytes:

@@ -1,49 +1,88 @@
-"""Recognises private text, and hides it without changing its length, so that deltas keep their boundaries."""
+"""Recognises secrets: by their name, by their format, and by where they stand in a text."""
 
-import json
 import re
+from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Literal
 from urllib.parse import unquote
 
-from agui_fixture.importers.capture import DECODER
+from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
+from detect_secrets.plugins.keyword import DENYLIST
 
-# A shorter text, such as "yes", turns up in an agent's output by chance.
-ECHO_LENGTH = 8
+Span = tuple[int, int]
+# All under a `secret` is one. A `token` is one if it is itself a text. What is `near` one must look like one.
+Secrecy = Literal["secret", "token", "near", ""]
 
-_SECRET_WORDS = (
-    r"(?:pass(?:word|wd|phrase)|secrets?|token|jwt|authorization|cookies?|credentials?|session[_-]?id"
-    r"|(?:api|access|private|secret|signing|encryption|subscription)[_-]?keys?|connection[_-]?string)"
+_MORE_NAMES = ("passphrase", "passcode", "credential", "(access|secret|signing|encryption|subscription)_?key")
+_FORM = "(_?(hash|hashed|digest|salt|value|plain|text|encrypted|base64|b64|confirm|confirmation|string|id|\\d+))*$"
+_SECRECY: dict[Secrecy, re.Pattern[str]] = {
+    # Apps use these words for coins, biscuits and table columns too.
+    "near": re.compile("(tokens|^headers)$"),
+    "token": re.compile(f"(token|jwt|authorization|cookies?|session_?id|(^|_)pass|^(auth|bearer|sid)){_FORM}"),
+    "secret": re.compile(f"({'|'.join([*DENYLIST, *_MORE_NAMES, 'connection_?string'])})s?{_FORM}"),
+}
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|\W")
+_TOKEN_LENGTH = 6
+_RANDOM = re.compile(r"(?=\D*\d)(?=[^A-Za-z]*[A-Za-z])\S{8,}|\S{20,}")
+
+# The library's other rules read source code, or take any base64 for a key.
+_DETECTORS = "aws discord github_token jwt mailchimp npm sendgrid slack square_oauth stripe twilio".split()  # noqa: SIM905
+# It has no rules for the keys of model providers.
+_MODEL_KEYS = r"(?<![A-Za-z0-9])(?:sk-|gsk_|xai-|hf_|AIza|github_pat_|glpat-)(?=[a-z_-]*[A-Z\d])[\w-]{20,}"
+_FORMATS = [re.compile(_MODEL_KEYS)] + [
+    pattern
+    for detector in get_mapping_from_secret_type_to_class().values()
+    if detector.__module__.rpartition(".")[2] in _DETECTORS
+    for pattern in getattr(detector, "denylist", ())
+]
+# Formats are tried on long words only, and on a bounded piece of each, since some take quadratic time.
+_LONG_WORD = re.compile(r"\S{20,4096}")
+_PLACES = [
+    re.compile(r"://([^\s/@\"\\]{1,500})@"),
+    re.compile(r"Bearer ([\w.~+/=-]{16,}|(?=[A-Za-z]*\d)[\w.~+/=-]{8,})"),
+    re.compile(r"PRIVATE KEY(?: BLOCK)?-----([^-]{20,})"),
+]
+_BASIC = re.compile(r"Basic ((?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)")
+_SIGN = re.compile(r"[:=]>?")
+_NAME_BEFORE = re.compile(r"([?&]?)([\w.-]+)[\\\"'*\] ]*$")
+_VALUE = re.compile(
+    r"""(?:\*\*)?[ \t]*(?:(?P<quote>\\*["'`])(?P<quoted>.*?)(?:(?<!\\)(?P=quote)|$)
+    |(?:(?:Basic|Bearer|Token)[ ])?(?P<bare>[^\s&"'\\<>(){}\[\],]++(?:(?<=;)[ ][\w.-]+=[^\s"'\\]*+)*+)
+    (?P<last>[ \t\r]*$)?)""",
+    re.MULTILINE | re.VERBOSE,
 )
-_SECRET_KEY = re.compile(rf"{_SECRET_WORDS}$|^(?:auth|pwd|bearer|headers)$", re.IGNORECASE)
-_JSON_KEY = re.compile(r'"([\w.-]{1,80})(\\*)"\s*:\s*')
-_ESCAPED_VALUE = re.compile(r'\\+"(.*?)(?:\\+"\s*[,}\]]|$)|([\w.-]*)', re.DOTALL)
-_URL_LOGIN = re.compile(r"(?<=://)[^\s/@\"\\]{1,500}(?=@)")
-_ASSIGNED = re.compile(r"=(?<=\w=)([^\s&\"'\\<>)]+)")
-_NAME_BEFORE = re.compile(rf"(?:{_SECRET_WORDS}|[?&](?:key|sig)|signature)$", re.IGNORECASE)
-_BEARER = re.compile(r"(?<=Bearer )[\w.~+/=-]{16,}")
 _PLAIN_HEADER = re.compile(
     r"accept.*|content-.*|sec-.*|access-control-.*|:.*|host|origin|referer|user-agent|connection|keep-alive|date|vary"
     r"|cache-control|pragma|priority|server|transfer-encoding|x-powered-by",
     re.IGNORECASE,
 )
-_JSON_TOKEN = re.compile(
-    r'("(?:[^"\\]|\\.)*"?)(\s*:)?|\b(?:true|false|null)\b|(-?\d[\d.eE+-]*)|(\w|[^\x00-\x7f])', re.S
-)
-_IN_STRING = re.compile(r"(\\u[0-9a-fA-F]{4})|(\\.)|\w|[^\x00-\x7f]")
-_LETTER = re.compile(r"\w|[^\x00-\x7f\s]")
+_VOCABULARY = re.compile(r"[a-z_]{1,20}|[A-Za-z][a-z]{1,15}(?:[A-Z][a-z]{1,15}){1,3}")
+_PERSONAL = re.compile(r"user|name|login|owner|tenant|account|customer", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
-def is_secret(key: str) -> bool:
-    return bool(_SECRET_KEY.search(key[-80:]))
+def secrecy(name: str) -> Secrecy:
+    words = _WORD_BREAK.sub("_", name[-80:]).lower()
+    return next((level for level, pattern in _SECRECY.items() if pattern.search(words)), "")
+
+
+def is_secret(text: str, level: str) -> bool:
+    if level == "token":
+        return len(text) >= _TOKEN_LENGTH
+    return level == "secret" or (level == "near" and bool(_RANDOM.fullmatch(text)))
+
+
+def is_vocabulary(name: str, text: str) -> bool:
+    """Whether a setting is a word such as `dashboard`, which the app and the agent both use of their own accord."""
+    return bool(_VOCABULARY.fullmatch(text)) and not (secrecy(name) or _PERSONAL.search(name))
 
 
 def credentials(url: str, headers: Iterable[tuple[str, str]]) -> list[str]:
     """The parts of a URL and of headers that may identify a user."""
-    found = [pair.partition("=")[2] for pair in url.partition("?")[2].split("&")]
-    found += [part for login in _URL_LOGIN.findall(url) for part in login.split(":")]
+    query = [pair.partition("=") for pair in url.partition("?")[2].split("&")]
+    found = [value for name, _, value in query if not is_vocabulary(name, value)]
+    found += [part for login in _PLACES[0].findall(url) for part in login.split(":")]
     for name, value in headers:
         if name.lower() in ("cookie", "set-cookie"):
             cookies = value.split(";")[: 1 if name.lower() == "set-cookie" else None]
@@ -53,74 +92,26 @@ def credentials(url: str, headers: Iterable[tuple[str, str]]) -> list[str]:
     return [*found, *map(unquote, found)]
 
 
-def strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(item)
+def secrets_in(text: str) -> list[Span]:
+    spans = [match.span(1) for pattern in _PLACES for match in pattern.finditer(text)]
+    spans += [match.span(1) for match in _BASIC.finditer(text) if re.fullmatch(b"[ -~]*:[ -~]*", b64decode(match[1]))]
+    for word in _LONG_WORD.finditer(text):
+        spans += [match.span() for pattern in _FORMATS for match in pattern.finditer(text, *word.span())]
+    return [*spans, *_assigned(text)]
 
 
-def masked(text: str) -> str:
-    """Letters and digits become `x`. JSON stays JSON, with its keys."""
-    return _masked_json(text) if text.lstrip().startswith(("{", "[")) else _LETTER.sub("x", text)
-
-
-def _masked_json(text: str) -> str:
-    def token(match: re.Match[str]) -> str:
-        if match[1] and not match[2]:
-            return _IN_STRING.sub(lambda char: r"\u0078" if char[1] else char[2] or "x", match[1])
-        return "0".ljust(len(match[3])) if match[3] else "x" if match[4] else match[0]
-
-    return _JSON_TOKEN.sub(token, text)
-
-
-class Hider:
-    """Hides known texts, and secrets that are written inside a text."""
-
-    def __init__(self, known: Iterable[str]) -> None:
-        texts = {text.strip() for text in known if len(text.strip()) >= ECHO_LENGTH}
-        texts |= {json.dumps(text, ensure_ascii=escape)[1:-1] for text in texts for escape in (True, False)}
-        self._known = sorted(texts, key=lambda text: (-len(text), text))
-
-    def __call__(self, text: str) -> str:
-        for known in self._known:
-            if known in text:
-                text = text.replace(known, "*" * len(known))
-        if '"' in text:
-            text = _hide_json_secrets(text)
-        if "://" in text:
-            text = _URL_LOGIN.sub(_stars, text)
-        if "=" in text:
-            text = _ASSIGNED.sub(_hide_assigned, text)
-        return _BEARER.sub(_stars, text) if "Bearer " in text else text
-
-
-def _stars(match: re.Match[str]) -> str:
-    return "*" * len(match[0])
-
-
-def _hide_assigned(match: re.Match[str]) -> str:
-    name = match.string[max(0, match.start() - 30) : match.start()]
-    return "=" + "*" * len(match[1]) if _NAME_BEFORE.search(name) else match[0]
-
-
-def _hide_json_secrets(text: str) -> str:
-    """Works on JSON that is cut short, or is itself inside a JSON string."""
-    pieces, done = [], 0
-    for key in _JSON_KEY.finditer(text):
-        start = key.end()
-        if start < done or not is_secret(key[1]):
+def _assigned(text: str) -> Iterator[Span]:
+    """The values of secret names, as a shell, a URL, a header, YAML, Python or JavaScript writes them."""
+    done = 0
+    for sign in _SIGN.finditer(text):
+        if sign.start() < done or not (name := _NAME_BEFORE.search(text, max(0, sign.start() - 40), sign.start())):
             continue
-        if key[2] and (value := _ESCAPED_VALUE.match(text, start)):
-            start, end = value.span(1 if value[1] is not None else 2)
-            hidden = "0" * (end - start) if value[1] is None else "*" * (end - start)
-        else:
-            try:
-                end = DECODER.raw_decode(text, start)[1]
-            except (ValueError, RecursionError):
-                end = newline if (newline := text.find("\n", start)) >= 0 and text[start] not in "{[" else len(text)
-            hidden = _masked_json(text[start:end])
-        pieces += [text[done:start], hidden]
-        done = end
-    return "".join([*pieces, text[done:]])
+        level = "secret" if name[1] and name[2].lower() in ("key", "sig", "signature") else secrecy(name[2])
+        if not (level and (value := _VALUE.match(text, sign.end()))):
+            continue
+        bare, done = value["bare"] or "", value.end()
+        # In "Your password: choose a long one", the word after the colon starts a sentence.
+        is_prose = bare.rstrip(".").isalpha() and sign[0] == ":" and value["last"] is None
+        is_literal = bare.lower() in ("none", "null", "true", "false") or (bare.isdecimal() and level != "secret")
+        if not (is_prose or is_literal) and is_secret(bare or value["quoted"], level):
+            yield value.span("bare" if bare else "quoted")

@@ -42,7 +42,7 @@ class Proposal:
             self.notes += [f"turn {len(self.turns)}, {note}" for note in noted]
 
     def _request(self, exchange: Exchange) -> dict[str, str]:
-        body = _readable(exchange.request)
+        body = _readable(None if exchange.request_unsure else exchange.request)
         kind, answer = self._kind(body, exchange) if self.turns else ("message", None)
         if answer:
             self.user.append("approve" if answer in ("approved", "unclear") else "reject")
@@ -94,6 +94,7 @@ class Proposal:
         events = [frames[index].value for index in indexes]
         ended = next((type for type in map(type_of, reversed(events)) if type in (*TERMINAL, "RUN_STARTED")), "")
         legal = is_valid([*events, *([] if ended in TERMINAL else [_END])])
+        readable = legal and not exchange.crlf
         self._asked = started = False
         last: dict[str, Any] = {}
         for index, event in zip(indexes, events, strict=True):
@@ -105,12 +106,16 @@ class Proposal:
                     turn.marks[index] = "request_received"
             last = event if type in TERMINAL else last
             # A client stops at an illegal event, so what such a stream carries may never be seen.
-            if (kind := self._mark(type, event)) and legal and isinstance(event.get("metadata", {}), dict):
+            if (kind := self._mark(type, event)) and readable and isinstance(event.get("metadata", {}), dict):
                 turn.marks[index] = kind
+        if exchange.crlf:
+            self.notes.append(f"turn {len(self.turns)} ends its lines in CRLF, which `@ag-ui/client` cannot read.")
         if exchange.refusal or (exchange.dropped and ended not in TERMINAL):
             self.status = ["error"]
         elif not legal:
             self.status = ["error", "stopped", "idle", "completed"]
+        elif exchange.crlf:
+            self.status = _SETTLED
         elif ended not in TERMINAL:
             self.status = _SETTLED if exchange.abandoned else ["error", "stopped"]
         else:

@@ -8,7 +8,7 @@ from threading import Lock
 from agui_fixture.errors import FixtureError
 from agui_fixture.importers import output
 from agui_fixture.importers.capture import Capture, CaptureError, Exchange
-from agui_fixture.importers.casefile import render
+from agui_fixture.importers.casefile import case_of
 from agui_fixture.text import printable
 
 
@@ -40,13 +40,13 @@ class Recording:
             self._notes += [f"run {len(self._exchanges)}: {note}" for note in notes]
             exchanges = [self._exchanges[key] for key in sorted(self._exchanges)]
             try:
-                case = render(Capture("a recording", exchanges, self._notes), mask=self._mask)
+                case = case_of(Capture("a recording", exchanges, self._notes), mask=self._mask)
                 output.save({self._path: case}, force=self._force or self.saved)
             except (CaptureError, FixtureError, RecursionError) as error:
                 self.unsaved = True
                 self.warn(f"This turn was not saved: {error}")
                 return
             self.saved, self.unsaved = True, False
-            news = [f"  Note: {printable(note)}" for note in case.notes if note not in self._shown]
-            self._shown.update(case.notes)
+            news = [line for line in case.remarks() if line not in self._shown]
+            self._shown.update(news)
             print(output.summary(self._path, case), *news, sep="\n", flush=True)
