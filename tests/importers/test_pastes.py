@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.importers.captures import ERROR, FINISH, RUN, START, inspector, run_input, say, sse
+from tests.importers.captures import ERROR, FINISH, FORMATS, RUN, START, inspector, run_input, say, sse
 
 EVENTS = [START, *say('a "quoted" } brace'), ERROR]
 AROUND = {
@@ -26,9 +26,14 @@ def test_events_are_found_in_any_text(shape, imported, replay):
     assert "cut short" not in case.out
 
 
+@pytest.mark.parametrize("format", ["har", "aimock-config", "conformance"])
+def test_a_pasted_file_is_read_as_itself(format, imported):
+    assert imported(f"```json\n{FORMATS[format](RUN)}\n```").text == imported(FORMATS[format](RUN), "--force").text
+
+
 def test_a_long_event_is_found(imported, replay):
     events = [START, *say("é\n" * 5000), FINISH]
-    assert replay(imported(f"See:\n{sse(events)}".replace("See:", "See this")).text) == events
+    assert replay(imported(f"See this\n{sse(events)}").text) == events
 
 
 @pytest.mark.parametrize("broken", ['{"type": "STATE_SNAPSHOT", "snapshot": {...}}', "{oops"])

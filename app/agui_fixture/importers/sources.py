@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from agui_fixture.importers.capture import DECODER, Capture, CaptureError, Excha
 from agui_fixture.importers.casefile import CaseText, case_of
 from agui_fixture.importers.fragment import framed
 from agui_fixture.importers.har import read_har
+from agui_fixture.importers.jsontext import values_in
 from agui_fixture.importers.paste import read_paste
 from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
@@ -48,10 +50,19 @@ def read_text(text: str) -> list[Capture]:
     start = _skip(text, 0)
     if start == len(text):
         raise CaptureError("the file is empty.")
-    captures = (_json(text, start) if text[start] in "{[" else _stream(text)) or read_paste(text)
+    captures = (_json(text, start) if text[start] in "{[" else _stream(text)) or _pasted(text)
     if not captures:
         raise CaptureError(_UNKNOWN)
     return captures
+
+
+def _pasted(text: str) -> list[Capture]:
+    """A pasted HAR or aimock file is read as itself, since it says which events belong to which run."""
+    for found in values_in(text):
+        with suppress(CaptureError):
+            if isinstance(found.value, dict) and (captures := _document(found.value)):
+                return captures
+    return read_paste(text)
 
 
 def _stream(text: str) -> list[Capture]:
