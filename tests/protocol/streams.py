@@ -1,6 +1,8 @@
 """Makes streams that are nearly legal: a sound run with subagents and chunks, and then a few changes."""
 
 import copy
+import re
+from itertools import product
 from random import Random
 
 RUN = {"threadId": "t", "runId": "r"}
@@ -148,6 +150,22 @@ def with_each_null():
                 changed = copy.deepcopy(event)
                 list(places(changed))[position][0][key] = None
                 yield [changed] if event["type"] == "RUN_STARTED" else [STARTED, *_opening(event), changed]
+
+
+def with_each_owner():
+    """Each pair of things that share an id, from the agent itself, one subagent or two."""
+    random = Random(0)
+    blocks = {str(block): block for block in (_block(random) for _ in range(3000))}.values()
+    blocks = [
+        block for block in blocks if re.search("Id': 'a'", str(block)) and not re.search("'[bc]'|CHUNK", str(block))
+    ]
+    tags = [
+        ({}, {"subagentRunId": "s1"}),
+        ({"subagentRunId": "s1"}, {}),
+        ({"subagentRunId": "s1"}, {"subagentRunId": "s2"}),
+    ]
+    for first, second, (one, other) in product(blocks, blocks, tags):
+        yield [STARTED, *(event | one for event in first), *(event | other for event in second), FINISHED]
 
 
 def _opening(event):

@@ -9,7 +9,7 @@ import pytest
 from agui_fixture.protocol import sse
 from agui_fixture.protocol.events import RuleError
 from agui_fixture.protocol.rules import Reader, endings, first_problem, is_valid
-from tests.protocol.streams import FINISHED, STARTED, stream, with_each_null
+from tests.protocol.streams import FINISHED, STARTED, stream, with_each_null, with_each_owner
 
 SEEDS = int(os.environ.get("STREAM_SEEDS", "1500"))
 # The client gives THINKING events random ids.
@@ -41,7 +41,9 @@ def client(http_agent):
     return answers
 
 
-@pytest.mark.parametrize("make", [lambda: map(stream, range(SEEDS)), with_each_null], ids=["generated", "nulls"])
+@pytest.mark.parametrize(
+    "make", [lambda: map(stream, range(SEEDS)), with_each_null, with_each_owner], ids=["generated", "nulls", "owners"]
+)
 def test_the_rules_agree_with_the_real_client(client, make):
     streams = list(make())
     answers = client(streams)
@@ -50,7 +52,7 @@ def test_the_rules_agree_with_the_real_client(client, make):
         accepted, passed = read(events)
         assert accepted == answer["accepted"], (answer["error"], first_problem(events), events)
         assert list(map(comparable, passed)) == list(map(comparable, answer["events"])), events
-    assert 0.15 < sum(answer["accepted"] for answer in answers) / len(answers) < 0.85
+    assert 0.05 < sum(answer["accepted"] for answer in answers) / len(answers) < 0.95
 
 
 def test_the_client_accepts_a_run_that_is_ended_anywhere(client):

@@ -24,15 +24,31 @@ class Reader:
 
     def __init__(self) -> None:
         self._translator, self._chunks, self.order = Translator(), Chunks(), Order()
+        self._delta: Event | None = None  # The outline of the last event, if it was a delta that passed unchanged.
 
     def take(self, event: Any) -> Iterator[Event]:
         """What the client's subscribers get for this event. A RuleError ends the stream."""
         if not type_of(event):
             raise RuleError("An event must be a JSON object with a `type`.")
+        outline = _outline(event)
+        # Most of a long stream is deltas, and each is as legal as the like one just before it.
+        if outline and outline == self._delta:
+            yield event
+            return
+        self._delta = None
         if known := enforced(self._translator.take(event)):
             for expanded in self._chunks.take(known):
                 self.order.take(expanded)
+                self._delta = outline if expanded is event else None
                 yield expanded
+
+
+def _outline(event: Event) -> Event | None:
+    """A delta event without its text and its time."""
+    time = event.get("timestamp", 0)
+    if type(event.get("delta")) is not str or type(time) is not int or abs(time) >= 2**53:
+        return None
+    return event | {"delta": "", "timestamp": 0}
 
 
 def is_known(type: str) -> bool:
