@@ -206,3 +206,21 @@ def test_an_approval_is_bound_to_its_run_as_tanstack_ai_needs(server, trial):
     for interrupt in interrupts:
         bound = {"v": 1, "kind": "generic", "interruptId": interrupt["id"], "interruptedRunId": "r7", "generation": 0}
         assert interrupt["metadata"] == {"tanstack:interruptBinding": bound}
+
+
+@pytest.mark.parametrize("transport", ["rest", "single"])
+def test_the_real_chat_lists_renames_and_deletes_a_thread(server, trial, page, app_url, transport):
+    url, endpoints = f"{server.url}/trials/{trial}/agent-ui-debug-fixture/buffered-burst", {"mutations": True}
+    single = {"singleRoute": {"resourceOperations": True, "threadEndpoints": endpoints}}
+    server.http.put(
+        f"/trials/{trial}", json={"info": single if transport == "single" else {"threadEndpoints": endpoints}}
+    )
+    server.http.post(url, json={"threadId": "earlier"})
+    page.goto(app_url("chat", runtimeUrl=url, transport=transport, threads=1))
+
+    def click(name):
+        with page.expect_response(lambda reply: "/threads/earlier" in f"{reply.url} {reply.request.post_data}"):
+            page.get_by_role("navigation").get_by_role("button", name=name).click()
+        return [thread["name"] for thread in server.http.get(f"{url}/threads").json()["threads"]]
+
+    assert [click("Rename"), click("Delete")] == [["Kept"], []]

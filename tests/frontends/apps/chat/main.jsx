@@ -6,6 +6,7 @@ import {
   useDefaultRenderTool,
   useFrontendTool,
   useHumanInTheLoop,
+  useThreads,
 } from "@copilotkit/react-core/v2";
 import "@copilotkit/react-core/v2/styles.css";
 import { Approval } from "../shared/Approval.jsx";
@@ -14,6 +15,25 @@ import { useApprovalPrompts } from "../shared/interrupts.jsx";
 import { mount } from "../shared/mount.jsx";
 import { settings } from "../shared/settings.js";
 import { NewChat, useStoredThread } from "../shared/thread.jsx";
+
+function ThreadList() {
+  const { threads, renameThread, deleteThread } = useThreads({ agentId: "default" });
+  return (
+    <nav aria-label="Threads">
+      {threads.map(({ id, name }) => (
+        <p key={id}>
+          {name ?? "Untitled"}
+          <button type="button" onClick={() => renameThread(id, "Kept")}>
+            Rename
+          </button>
+          <button type="button" onClick={() => deleteThread(id)}>
+            Delete
+          </button>
+        </p>
+      ))}
+    </nav>
+  );
+}
 
 function Chat() {
   const [threadId, startThread] = useStoredThread();
@@ -30,6 +50,7 @@ function Chat() {
   return (
     <>
       <NewChat onClick={startThread} />
+      {settings.threads && <ThreadList />}
       <main>
         <CopilotChat threadId={threadId} />
       </main>

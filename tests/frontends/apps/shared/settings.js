@@ -7,6 +7,7 @@ export const settings = {
   agentUrl: query.get("agentUrl") ?? "/api/agent",
   threadId: query.get("threadId"),
   useSingleEndpoint: { single: true, rest: false }[query.get("transport")],
+  threads: query.has("threads"),
   strict: query.has("strict"),
   bug: query.get("bug"),
   decoy: query.has("decoy"),
