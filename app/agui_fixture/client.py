@@ -125,7 +125,7 @@ class Trial:
         self.client.request("POST", f"{self._path}/gates/{quote(gate, safe='')}")
 
     def fork(self, case: str, change: Mapping[str, Any], *, id: str | None = None) -> Trial:
-        """`change` holds exactly one of `input` and `toolResponse`."""
+        """`change` holds exactly one of `input`, `toolResponse`, `at` (with `then`) and `fork`."""
         body = {"caseId": case, "id": id, "change": change}
         return Trial(self.client, self.client.request("POST", f"{self._path}/fork", body)["id"])
 

@@ -1,9 +1,11 @@
+import json
 from functools import cache
 
 from agui_fixture.cases.catalogue import Catalogue
-from agui_fixture.cases.forks import App, conversation, to_yaml
-from agui_fixture.cases.loader import load_case
+from agui_fixture.cases.forks import App, conversation, forks_of, to_yaml
+from agui_fixture.cases.loader import LoadedCase, load_case
 from agui_fixture.cases.yamlfile import Document
+from agui_fixture.engine import replay
 
 EXPENSES = """
 input: Find my taxi receipts
@@ -53,3 +55,37 @@ def catalogue():
 @cache
 def expenses():
     return conversation(loaded(EXPENSES).case)
+
+
+@cache
+def expense_forks():
+    return {fork.name: fork for fork in forks_of(expenses(), APP)}
+
+
+def streams(case):
+    """The events of each turn on the main path."""
+    return [list(events) for events in replay.turns(LoadedCase("case", case, {}))]
+
+
+def types(events):
+    return [event["type"] for event in events]
+
+
+def numbered(value, ids=None):
+    """A copy with each id replaced by the order in which it first appears, and JSON text by its value."""
+    ids = {} if ids is None else ids
+    if isinstance(value, list):
+        return [numbered(item, ids) for item in value]
+    if isinstance(value, dict):
+        fields = ((key, value[key]) for key in sorted(value) if key not in ("metadata", "timestamp"))
+        return {
+            key: ids.setdefault(item, len(ids)) if _is_id(key, item) else numbered(item, ids) for key, item in fields
+        }
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+def _is_id(key, value):
+    return isinstance(value, str) and (key == "id" or key.endswith("Id"))

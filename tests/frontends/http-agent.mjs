@@ -1,8 +1,9 @@
 // Asks the real HttpAgent whether streams are legal: node http-agent.mjs < jobs.json
 //
 // A job is {url, method: "GET"} for a preview, or {url, turns: [...]} for POST runs on one thread. A turn is
-// {say?: "a user message to add first", answer?: payload for every open interrupt, ...runAgent parameters}.
-// Prints, for each job, a list with one {accepted, error, warnings, events} for each stream.
+// {say?: "a user message to add first", answer?: payload for every open interrupt, respond?: "the result of every
+// call that has none", ...runAgent parameters}.
+// Prints, for each job, a list with one {accepted, error, warnings, events, messages, state} for each stream.
 import { json } from "node:stream/consumers";
 import { HttpAgent } from "@ag-ui/client";
 
@@ -17,8 +18,14 @@ let warnings = [];
 console.warn = (...parts) => warnings.push(parts.join(" "));
 console.error = () => {};
 
-async function play(agent, { say, answer, ...parameters }) {
+async function play(agent, { say, answer, respond, ...parameters }) {
   if (say) agent.addMessage({ id: `user-${agent.messages.length}`, role: "user", content: say });
+  for (const { id } of respond ? agent.messages.flatMap((message) => message.toolCalls ?? []) : []) {
+    if (agent.messages.some((message) => message.toolCallId === id)) continue;
+    const place = agent.messages.findIndex((message) => message.toolCalls?.some((call) => call.id === id));
+    const result = { id: `tool-${agent.messages.length}`, role: "tool", toolCallId: id, content: respond };
+    agent.setMessages(agent.messages.toSpliced(place + 1, 0, result));
+  }
   if (answer !== undefined) {
     parameters.resume = agent.pendingInterrupts.map(({ id }) => ({
       interruptId: id,
@@ -34,7 +41,8 @@ async function play(agent, { say, answer, ...parameters }) {
     () => null,
     (reason) => String(reason),
   );
-  return { accepted: error === null, error, warnings, events };
+  const { messages, state } = agent;
+  return { accepted: error === null, error, warnings, events, ...structuredClone({ messages, state }) };
 }
 
 const results = [];

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from agui_fixture.client import Client
 from tests.browser.test_form import Form
 from tests.report.support import CASE, play
-from tests.static.support import button, has_focus
+from tests.static.support import PHONE, button, has_focus, too_wide
 
 APPROVES = {"resume": [{"interruptId": "any", "status": "resolved", "payload": {"approved": True}}]}
 OFFERS_TOOL = {"tools": [{"name": "set_theme"}]}
@@ -76,3 +76,27 @@ def test_a_fork_without_a_frontend_takes_the_branch_of_its_new_input(client, typ
     fork = client.trial("original").fork("own", {"input": changed})
     httpx.post(f"{client.url}/views/play", params={"fork": fork.id}, trust_env=False).raise_for_status()
     assert fork.comparison()["firstDivergentIndex"] == 1
+
+
+def test_a_case_is_forked_at_an_event_and_by_name(page, client):
+    play(client.trial("original"))
+    open_fork_form(page, client)
+    page.set_viewport_size(PHONE)
+    page.get_by_label("Condition").select_option("at")
+    expect(page.get_by_label("New value")).to_be_hidden()
+    page.get_by_label("after event").fill("50")
+    button(page, "Fork").click()
+    expect(page.locator(".fork .callout")).to_contain_text("last such event has index 5")
+    page.get_by_label("after event").fill("4")
+    page.get_by_label("Ending").select_option("drop")
+    button(page, "Fork").click()
+    button(page, "Play without a frontend").click()
+    expect(page.locator(".comparison")).to_contain_text("Diverges at index 2")
+    expect(page.locator(".comparison")).to_contain_text("drop after event 4 of turn 1")
+
+    page.get_by_label("Condition").select_option("fork")
+    page.get_by_label("Named fork").select_option(label="In turn 1, the request gets HTTP 500.")
+    assert too_wide(page) == []
+    button(page, "Fork").click()
+    button(page, "Play without a frontend").click()
+    expect(page.locator(".comparison")).to_contain_text("Changed: t1-http-500")

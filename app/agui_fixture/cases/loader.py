@@ -7,11 +7,16 @@ from typing import Any
 from agui_fixture.cases.case import Case, Override
 from agui_fixture.cases.compiler import CompileError, compile_case
 from agui_fixture.cases.overrides import Overrider, tool_names
+from agui_fixture.cases.responses import runs_tool, with_own_responses
 from agui_fixture.cases.script import Script
 from agui_fixture.cases.yamlfile import Document, InvalidFileError, Problem
 from agui_fixture.errors import FixtureError
 
 _NOT_INHERITED = ("extends", "suites", "reports", "valid")
+_UNUSED = (
+    "`tool.responses` is never sent. Add an `execute` step. "
+    "To replace the results that the case spells out, give `tool` their call's `name`, and no `args`."
+)
 
 
 @dataclass(eq=False)
@@ -21,6 +26,7 @@ class LoadedCase:
     data: dict[str, Any]  # The document with `extends` applied, for cases that extend this one.
     _scripts: dict[bool, Script] = field(default_factory=dict)
     _overrides: dict[str, Override] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # What is legal in the file, and unlikely to be meant.
 
     def script(self, paced: bool = True) -> Script:
         if paced not in self._scripts:
@@ -62,8 +68,16 @@ def load_case(id: str, document: Document, base: Callable[[str], LoadedCase], *,
             raise document.error([Problem(("extends",), str(error))]) from None
         data = _merge({key: value for key, value in parent.items() if key not in _NOT_INHERITED}, data)
     case = document.validate(Case, data)
+    notes = []
+    if "responses" in (document.data.get("tool") or {}) and case.tool and case.tool.responses and not runs_tool(case):
+        # A tool with `args` is one that the case calls itself, so a result beside it may be meant as it stands.
+        if "args" not in case.tool.model_fields_set and (answered := with_own_responses(case, case.tool)):
+            data, case = answered, document.validate(Case, answered)
+        elif case.expect.executions != 0:
+            notes = [_UNUSED]
     try:
-        return LoadedCase(id, case, data, {} if trusted else {True: compile_case(id, case, checked=True)})
+        scripts = {} if trusted else {True: compile_case(id, case, checked=True)}
+        return LoadedCase(id, case, data, scripts, notes=notes)
     except CompileError as error:
         raise document.error(error.problems) from None
 

@@ -34,6 +34,7 @@ class Overrider:
 
     def __init__(self, overrides: Mapping[str, Override]) -> None:
         self._overrides = overrides
+        self.has_set_result = False
         self._calls: dict[str | None, Override | None] = {}  # By label or id. None stands for the latest call.
 
     def rewrite(self, node: Any, within: str = "") -> Any:
@@ -71,13 +72,17 @@ class Overrider:
 
     def _result(self, node: dict[str, Any]) -> dict[str, Any]:
         override = self._calls.get(node.get("for"))
-        return node if override is None or override.result is None else {**node, "content": override.result}
+        if override is None or override.result is None:
+            return node
+        self.has_set_result = True
+        return {**node, "content": override.result}
 
     def _literal(self, node: dict[str, Any]) -> dict[str, Any]:
         override = self._calls.get(_label(node) or "")
         if override and override.args is not None and _is_object(node.get("delta")):
             return {**node, "delta": embed(override.args)}
         if override and override.result is not None and "content" in node and not node.get("error"):
+            self.has_set_result = True
             return {**node, "content": embed(override.result)}
         return node
 

@@ -41,6 +41,21 @@ def split(text: str, count: int) -> list[str]:
     return ["".join(atoms[len(atoms) * i // count : len(atoms) * (i + 1) // count]) for i in range(count)]
 
 
+def joined(pieces: list[str]) -> str:
+    """One text of these. A `$` at the end of one and a `{` at the start of the next make no placeholder."""
+    done, text = [], []
+    for piece in pieces:
+        end = 0
+        for slot in SLOT.finditer(piece):
+            text += [piece[end : slot.start()], "${" if slot[1] is None else ""]
+            end = slot.end()
+            if slot[1] is not None:
+                done += [literal("".join(text)), slot[0]]
+                text = []
+        text.append(piece[end:])
+    return "".join([*done, literal("".join(text))])
+
+
 def map_strings(value: Any, change: Callable[[str, bool], Any]) -> Any:
     """A copy in which each string that holds `${` is changed. `change` is told whether the string is a key."""
     if isinstance(value, str):

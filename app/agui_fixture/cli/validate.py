@@ -37,4 +37,5 @@ def _notes(loaded: "LoadedCase") -> list[str]:
     from agui_fixture.protocol.review import Review
 
     review = Review()
-    return [f"turn {turn}, {note}" for turn, events in enumerate(turns(loaded), 1) for note in review.notes(events)]
+    notes = [f"turn {turn}, {note}" for turn, events in enumerate(turns(loaded), 1) for note in review.notes(events)]
+    return [*loaded.notes, *notes]

@@ -12,7 +12,13 @@ from agui_fixture.model.trace import Fact, first_divergence, first_divergence_by
 def compare(origin: Origin, original: Row, fork: Row) -> Comparison:
     source: Literal["observed", "emitted"] = "observed" if original["observed"] and fork["observed"] else "emitted"
     find = first_divergence_by_operation if original.get("byOperation") else first_divergence
-    found = find(_facts(original[source]), _facts(fork[source]))
+    before = _facts(original[source])
+    # The row of a fork that expects no trace of its own leaves out when the page drew, so that is no difference.
+    draws = any(event["kind"] == "ui_rendered" for event in (*fork["expected"], *fork[source]))
+    found = find([fact for fact in before if draws or fact.kind != "ui_rendered"], _facts(fork[source]))
+    if found and not draws and not original.get("byOperation"):
+        places = [*(at for at, fact in enumerate(before) if fact.kind != "ui_rendered"), len(before)]
+        found = found._replace(position=places[found.position])
     divergence: DivergenceAt | None = found and {
         "index": found.position,
         "expected": found.expected and trace_event(original["runId"], origin.case_id, found.expected),

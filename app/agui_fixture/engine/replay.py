@@ -23,7 +23,7 @@ def main_path(loaded: LoadedCase, trial_id: str = "preview") -> Play:
     for turn, (track, *_) in enumerate(script.turns, 1):
         kind = track.source.when.implied_kind if track.source.when else "message"
         attempt += kind == "message" or turn == 1
-        _at_once(play, make_run(play, track, Request({}, kind, attempt, loaded.case.input), turn, trial_id, None))
+        at_once(play, make_run(play, track, Request({}, kind, attempt, loaded.case.input), turn, trial_id, None))
     return _scripted(play, script.connect, {}) if script.connect and not script.turns else play
 
 
@@ -85,7 +85,7 @@ def _without_faults(sent: Sent) -> bytes:
     return encode(sent.send if len(emits) == len(sent.send.emits) else Send(emits), sent.run.values)
 
 
-def _at_once(play: Play, run: Run) -> None:
+def at_once(play: Play, run: Run) -> None:
     play.add(run)
     for item in player.plan(play, run):
         if isinstance(item, Hold) and item.name is None:
@@ -96,7 +96,7 @@ def _scripted(play: Play, track: Track, body: RunInput) -> Play:
     """Plays the case's `connect` steps into a journal of their own."""
     scratch, attempt = Trial(play.trial_id).play(play.loaded), max((run.attempt for run in play.of(Run)), default=1)
     request = Request(body, "message", attempt, play.loaded.case.input)
-    _at_once(scratch, make_run(play, track, request, 0, body.get("threadId") or play.trial_id, "history"))
+    at_once(scratch, make_run(play, track, request, 0, body.get("threadId") or play.trial_id, "history"))
     return scratch
 
 

@@ -38,6 +38,18 @@ class Brief(TypedDict):
     source: dict[str, Any]  # The case as a file would hold it, with `extends` and overrides applied.
 
 
+class ForkSummary(TypedDict):
+    name: str
+    family: str
+    title: str
+    turn: int
+    subject: str | None  # The tool or the state key that it is about.
+
+
+class Forks(TypedDict):
+    forks: list[ForkSummary]
+
+
 class Created(TypedDict):
     id: str
     url: str

@@ -19,7 +19,7 @@ from agui_fixture.engine import replay
 from agui_fixture.engine.journal import Configured, Forked, Given, Origin, Released, Run
 from agui_fixture.engine.screen_checks import needed_statuses
 from agui_fixture.errors import FixtureError, conflict, not_found, over_limit
-from agui_fixture.model.api import Brief, Cases, CaseSummary, Comparison, Created, Named
+from agui_fixture.model.api import Brief, Cases, CaseSummary, Comparison, Created, Forks, Named
 from agui_fixture.model.observation import Id
 from agui_fixture.protocol.copilotkit import Info
 from agui_fixture.server.agent import PREFIX
@@ -84,6 +84,12 @@ async def brief(trial: str, case: str, service: Served) -> Brief:
         "statuses": needed_statuses(source.expect),
         "source": source.to_document(),
     }
+
+
+@router.get("/trials/{trial:text}/cases/{case}/forks")
+async def named_forks(trial: str, case: str, service: Served) -> Forks:
+    """The forks that `change.fork` can name, most telling first."""
+    return {"forks": forks.summaries(service.case(trial, case).case)}
 
 
 @router.put("/trials/{trial:text}/cases/{case}", status_code=201, openapi_extra=_CASE_FILE)

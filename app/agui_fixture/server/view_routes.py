@@ -89,6 +89,7 @@ def _detail(service: Service, row: Row) -> views.DetailView:
     loaded = play.loaded if play else service.catalogue.get(case_id) if case_id in service.catalogue else None
     made = [store.trials.get(id) for id, of in (trial.setup.of(Forked) if trial else ()) if of == case_id]
     fork = next((held for held in reversed(made) if held and held.origin), None)
+    has_result = any(event["kind"] in ("tool_completed", "tool_failed") for event in row["emitted"])
 
     def compared(held: StoredTrial) -> views.ComparisonView | None:
         return views.comparison(results.comparison(store, held, monotonic()))
@@ -98,7 +99,7 @@ def _detail(service: Service, row: Row) -> views.DetailView:
         "evidence": views.evidence(row),
         "gates": row.get("gates", []),
         "played": bool(play and play.of(Run)),
-        "runsTool": bool(loaded and loaded.case.tool and loaded.case.tool.responses),
+        "runsTool": has_result or bool(loaded and loaded.case.tool and loaded.case.tool.responses),
         "comparison": compared(trial) if trial else None,
         "latestFork": {"id": fork.id, "comparison": compared(fork)} if fork else None,
     }

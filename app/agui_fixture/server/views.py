@@ -138,6 +138,14 @@ def _finding(finding: Finding) -> FindingView:
     }
 
 
+_CHANGED = {
+    "input": "the input",
+    "toolResponse": "the tool's response to attempt {attempt}",
+    "at": "{then} after event {index} of turn {turn}",
+    "fork": "{name}",
+}
+
+
 def comparison(compared: Comparison | None) -> ComparisonView | None:
     if compared is None:
         return None
@@ -145,8 +153,8 @@ def comparison(compared: Comparison | None) -> ComparisonView | None:
     def side(name: str, event: TraceEvent | None, states: list[UiState]) -> list[str]:
         return [name, wording.event_text(event), " → ".join(map(wording.ui_text, states)) or wording.NOTHING]
 
-    divergence, attempt = compared["divergence"], compared["changed"].get("attempt")
-    changed = f"the tool's response to attempt {attempt}" if attempt else "the input"
+    divergence = compared["divergence"]
+    changed = _CHANGED[compared["changed"]["condition"]].format(**compared["changed"])
     return {
         "outcome": f"Diverges at index {divergence['index']}" if divergence else "No divergence",
         "detail": printable(f"from {compared['original']}, by what was {compared['source']}. Changed: {changed}."),

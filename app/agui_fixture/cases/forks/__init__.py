@@ -1,6 +1,6 @@
 """A fork is a case with exactly one condition changed. Everything here is a pure function of its arguments."""
 
-from agui_fixture.cases.forks.change import Change, fork
+from agui_fixture.cases.forks.change import Change, fork, summaries
 from agui_fixture.cases.forks.declared import DeclaredTool, from_tools
 from agui_fixture.cases.forks.families import Fork, forks_of
 from agui_fixture.cases.forks.reading import conversation
@@ -20,5 +20,6 @@ __all__ = [
     "from_tools",
     "size",
     "smaller",
+    "summaries",
     "to_yaml",
 ]

@@ -82,15 +82,20 @@ def name_of(variant: Variant) -> str:
     return f"all-{change}" if variant.at is None else f"t{variant.at + 1}-{change}"
 
 
-def made(base: Case, turns: Sequence[Turn], healthy: Healthy, family: Family, variant: Variant, name: str) -> Fork:
-    at, expect = variant.at, dict[str, Any](laws=True)
-    if at is None:
-        title = f"{variant.title[0].upper()}{variant.title[1:]}."
-        at = next((at for at, turn in enumerate(turns) if turn != variant.turns[at]), 0)
-        expect["same_screen"] = True
-    else:
-        title = f"In turn {at + 1}, {variant.title}."
+def described(turns: Sequence[Turn], variant: Variant) -> tuple[str, int]:
+    """A fork's title, and the number of its turn."""
+    if variant.at is not None:
+        return f"In turn {variant.at + 1}, {variant.title}.", variant.at + 1
+    differing = (number for number, turn in enumerate(turns, 1) if turn != variant.turns[number - 1])
+    return f"{variant.title[0].upper()}{variant.title[1:]}.", next(differing, 1)
+
+
+def made(
+    base: Case, turns: Sequence[Turn], healthy: Healthy | None, family: Family, variant: Variant, name: str
+) -> Fork:
+    title, number = described(turns, variant)
+    expect: dict[str, Any] = {"laws": True, **({"same_screen": True} if variant.at is None else {})}
     if variant.spare:
         expect["requests"] = {"run": {"max": sum(turn.number > 0 for turn in variant.turns) + variant.spare}}
     case = written(base, variant.turns, description=title, expect=expect, healthy=healthy, **variant.keys)
-    return Fork(name, family, title, at + 1, variant.subject, case, variant.change)
+    return Fork(name, family, title, number, variant.subject, case, variant.change)

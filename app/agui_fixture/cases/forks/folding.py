@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any, Literal
 
 from agui_fixture import limits
@@ -11,6 +12,7 @@ from agui_fixture.cases.forks.labels import Labels
 from agui_fixture.cases.forks.literal import Step
 from agui_fixture.cases.forks.outline import Ending, Item, Mark, Part, Plain, Result, is_a
 from agui_fixture.cases.forks.plain import plain
+from agui_fixture.cases.values import joined
 from agui_fixture.protocol import order
 from agui_fixture.protocol.chunks import Chunks
 from agui_fixture.protocol.events import TERMINAL, Event, RuleError, type_of
@@ -54,11 +56,11 @@ class Folder:
                 ((action, value),) = step.items()
                 self._add(Plain(action, self._labels.rewritten(value) if action == "unchecked" else value))
         for growing in self._all:
-            text = "".join(growing.deltas)
+            text = joined(growing.deltas)
             content = text if growing.part.action != "call" else parsed(text) if growing.deltas else None
             chunks = min(len(growing.deltas), MOST_CHUNKS, len(text)) or 1
             self._items[growing.at] = replace(growing.part, content=self._labels.rewritten(content), chunks=chunks)
-        return list(_with_blocks(self._items))
+        return list(_with_blocks(list(_with_deltas_joined(self._items))))
 
     def _event(self, event: Event, step: Step) -> None:
         try:
@@ -137,19 +139,20 @@ class Folder:
         if is_a(item, "raw", "messages", "MESSAGES_SNAPSHOT", "gate"):
             for growing in self._open.values():
                 growing.sealed = True
-        last = self._items[-1] if self._items else None
-        if isinstance(last, Plain) and _is_delta(last) and _is_delta(item) and _head(last) == _head(item):
-            self._items[-1] = replace(last, value={**last.value, "delta": last.value["delta"] + item.value["delta"]})
-        else:
-            self._items.append(item)
+        self._items.append(item)
 
 
-def _is_delta(item: Plain) -> bool:
-    return bool(item.type) and isinstance(item.value.get("delta"), str)
+def _with_deltas_joined(items: list[Item]) -> Iterator[Item]:
+    """For the deltas that no part took, such as those of the older THINKING events."""
+    for head, group in groupby(items, _head):
+        run = list(group)
+        deltas = [item.value["delta"] for item in run if head and isinstance(item, Plain)]
+        yield from [replace(head, value={**head.value, "delta": joined(deltas)})] if head else run
 
 
-def _head(item: Plain) -> Event:
-    return {**item.value, "delta": ""}
+def _head(item: Item) -> Plain | None:
+    is_delta = isinstance(item, Plain) and item.type and isinstance(item.value.get("delta"), str)
+    return replace(item, value={**item.value, "delta": ""}) if is_delta and isinstance(item, Plain) else None
 
 
 def _with_blocks(items: list[Item]) -> Iterator[Item]:
@@ -178,10 +181,11 @@ def parsed(text: str) -> Any:
 
     try:
         value = json.loads(_IN_JSON.sub(written, text))
-        dumps(value).encode()
+        # An escape such as `\u0024` must not turn into a placeholder.
+        same = dumps(value).encode().count(b"${") == text.count("${")
     except (ValueError, RecursionError):
         return text
-    return value if isinstance(value, dict | list) and _fits(value, limits.FILE_DEPTH // 2) else text
+    return value if same and isinstance(value, dict | list) and _fits(value, limits.FILE_DEPTH // 2) else text
 
 
 def _fits(value: Any, depth: int) -> bool:

@@ -38,7 +38,7 @@ class Labels:
         return label, None if first == label else f"${{id.{first}}}"
 
     def stands_alone(self, id: str) -> bool:
-        return self._mentions[id] == 1
+        return self._mentions[id] == 1 and not (id.startswith("${new.") and self._mentions[id.replace("new", "id", 1)])
 
     def rewritten(self, value: Any, *, payload: bool = True) -> Any:
         """A copy that refers to ids by label."""

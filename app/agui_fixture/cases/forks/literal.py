@@ -8,6 +8,7 @@ from agui_fixture.cases import values
 from agui_fixture.cases.base import NAME
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.compiler import compile_case
+from agui_fixture.cases.responses import attempts_of
 from agui_fixture.cases.script import Emit, End, Hold, Op, Pause, Raw, Recall, Release, RunTool, Send, Track
 from agui_fixture.protocol.events import type_of
 
@@ -22,11 +23,7 @@ _OUR_METADATA = ("fixture", "fixtureCheckpoint")
 class Spelling:
     def __init__(self, case: Case, *, paced: bool = False) -> None:
         self.turns = compile_case(_CASE_ID, case, paced=paced).turns
-        self._attempts: list[int] = []
-        attempt = 0
-        for track, *_ in self.turns:
-            attempt += not attempt or not track.source.when or track.source.when.implied_kind == "message"
-            self._attempts.append(attempt)
+        self._attempts = attempts_of(case)
 
     def steps(self, turn: int, branch: int = 0) -> list[Step]:
         """Both count from 0. The steps include RUN_STARTED and RUN_FINISHED, and `unchecked` holds every event."""

@@ -71,9 +71,17 @@ def _with_labels(event: Event, labels: Labels) -> Plain | None:
 def _approval(interrupts: list[dict[str, Any]], labels: Labels) -> Plain | None:
     calls = [labels.find(each["toolCallId"]) for each in interrupts if "toolCallId" in each]
     asked = {(each.get("message"), each["reason"]) for each in interrupts}
-    simple = all(each.keys() <= _INTERRUPT and "message" in each for each in interrupts)
+    simple = all(map(_is_simple, interrupts))
     if not (simple and len(asked) == 1 and all(calls) and (len(calls) or 1) == len(interrupts)):
         return None
     message, reason = asked.pop()
     options = {} if reason == "confirmation" else {"reason": reason}
     return Plain("approval", {"message": message, "for": calls, **options})
+
+
+def _is_simple(interrupt: dict[str, Any]) -> bool:
+    """`approval` writes the binding for TanStack AI by itself."""
+    match interrupt:
+        case {"metadata": {"tanstack:interruptBinding": {"kind": "generic"}, **more}, **rest} if not more:
+            interrupt = rest
+    return interrupt.keys() <= _INTERRUPT and "message" in interrupt

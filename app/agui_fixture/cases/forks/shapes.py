@@ -22,11 +22,8 @@ def lacking(value: Any) -> Iterator[tuple[str, Any]]:
     for key, items in value.items() if isinstance(value, dict) else [("", value)]:
         if isinstance(items, list) and items and isinstance(items[0], dict) and items[0]:
             name, first = next(lacking(items[0]))
-            yield (
-                (f"{key}.0.{name}", {**value, key: [first, *items[1:]]})
-                if items is not value
-                else (name, [first, *items[1:]])
-            )
+            changed = [first, *items[1:]]
+            yield (name, changed) if items is value else (f"{key}.0.{name}", {**value, key: changed})
             return
 
 

@@ -1,8 +1,8 @@
 """Forks in which a tool's call or its result goes wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from agui_fixture.cases import values
 from agui_fixture.cases.forks.outline import STATE, Ending, Item, Part, Plain, Result, Together, Turn, is_a
@@ -10,17 +10,26 @@ from agui_fixture.cases.forks.shapes import another, emptied, lacking
 from agui_fixture.cases.forks.variant import App, Variant, maybe, until, until_settled, with_items
 from agui_fixture.protocol import order
 
+T = TypeVar("T")
+
 TOOL_ERROR = {"error": "The service is unavailable"}
 
 
 def tools(turns: Sequence[Turn], _app: App) -> Iterator[Variant]:
     names = {call.label: call.name for turn in turns for call in turn.calls}
     for at, turn in enumerate(turns):
-        for item in turn.items:
-            if isinstance(item, Part) and item.action == "call" and not item.id:
-                yield from _calls(turns, at, item)
-            elif isinstance(item, Result) and item.call in names:
-                yield from _results(turns, at, item, names[item.call])
+        results = [(names[item.call], item) for item in turn.items if isinstance(item, Result) and item.call in names]
+        for name, result in _first_of_each(results):
+            yield from _results(turns, at, result, name)
+        for _, call in _first_of_each([(call.name, call) for call in turn.calls if not call.id]):
+            yield from _calls(turns, at, call)
+
+
+def _first_of_each(named: list[tuple[str, T]]) -> Iterable[tuple[str, T]]:
+    first: dict[str, T] = {}
+    for name, item in named:
+        first.setdefault(name, item)
+    return first.items()
 
 
 def _results(turns: Sequence[Turn], at: int, result: Result, name: str) -> Iterator[Variant]:
@@ -71,11 +80,11 @@ def _loose_ends(before: Sequence[Item], after: Sequence[Item]) -> Iterator[Item]
 
 
 def _calls(turns: Sequence[Turn], at: int, call: Part) -> Iterator[Variant]:
-    def variant(change: str, words: str, rank: int, changed: list[Turn]) -> Variant:
+    def variant(change: str, words: str, rank: int, changed: list[Turn], spare: int = 0) -> Variant:
         # An app may refuse such a call, so it need not answer it, and may show no prompt.
         played = [*until(changed, at), maybe()] if call in turns[at].waiting else until_settled(changed, at)
         change = f"{call.name}-{change}"
-        return Variant(change, words, at, played, rank, call.name, key=change)
+        return Variant(change, words, at, played, rank, call.name, spare, key=change)
 
     def with_args(change: str, words: str, rank: int, args: Any) -> Variant:
         changed = retold(_swapped(turns, at, call, [replace(call, content=args, chunks=1)]), call.label, "args", args)
@@ -97,7 +106,9 @@ def _calls(turns: Sequence[Turn], at: int, call: Part) -> Iterator[Variant]:
         changed = _swapped(turns, at, call, [Together((call, other))])
         for result in [item for item in turns[at].items if isinstance(item, Result) and item.call == call.label][:1]:
             changed = _swapped(changed, at, result, [Result("other", "other-result", result.content), result])
-        yield variant("in-parallel", f"a second call of `{call.name}` comes beside the first", 4, changed)
+        # An app may answer both calls in one request, or each in its own.
+        spare = 2 * (call in turns[at].waiting)
+        yield variant("in-parallel", f"a second call of `{call.name}` comes beside the first", 4, changed, spare)
 
 
 def _swapped(turns: Sequence[Turn], at: int, old: Item, new: list[Item]) -> list[Turn]:

@@ -12,16 +12,23 @@ from agui_fixture.cases.forks.plain import literal
 from agui_fixture.protocol import order
 
 _KINDS = {"say": order.TEXT, "think": order.THOUGHT, "call": order.CALL}
+_TOOL_NEEDS = {"frontend-tool", "named-tool"}
+_STOPS = ("error", "finish", "drop", "close")
 _HEADS = {"say": {"role": "assistant"}, "think": {"role": "reasoning"}, "call": {}}
 
 
 def written(base: Case, turns: Sequence[Turn], **keys: Any) -> Case:
     """`base` gives what is not part of any turn, and `keys` go on top."""
-    needs = [need for need in base.needs if need != "context"]
+    # These rest on a `when` that is left out, and on a `tool` that a fork may replace.
+    unmet = ("context", *(_TOOL_NEEDS if "tool" in keys else ()))
+    needs = [need for need in dict.fromkeys([*base.needs, *keys.pop("needs", ())]) if need not in unmet]
     document: dict[str, Any] = {"version": 1, "input": base.input}
     document |= base.model_dump(include={"description", "operation"}, exclude_defaults=True)
     document |= {"needs": needs} if needs else {}
-    document |= {"tool": {"name": base.tool.name}} if base.tool and {"frontend-tool", "named-tool"} & {*needs} else {}
+    document |= {"tool": {"name": base.tool.name}} if base.tool and _TOOL_NEEDS & {*needs} else {}
+    # Other steps may name a label, and labels have changed.
+    if all(step.action in _STOPS or step.end == "all" for step in base.on_stop):
+        document |= base.model_dump(include={"on_stop"}, mode="json", by_alias=True, exclude_unset=True)
     writer = _Writer()
     document |= {"user": _user(turns), "turns": writer.turns(turns), "expect": {"laws": True}}
     return Case.model_validate(document | keys)

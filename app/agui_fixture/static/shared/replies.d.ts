@@ -16,7 +16,9 @@ export type Reply =
   | Finding
   | FindingView
   | Forgotten
+  | ForkSummary
   | ForkView
+  | Forks
   | LineView
   | Named
   | Results
@@ -196,6 +198,16 @@ export interface Finding {
 }
 export interface Forgotten {
   forgotten: number;
+}
+export interface ForkSummary {
+  name: string;
+  family: string;
+  title: string;
+  turn: number;
+  subject: string | null;
+}
+export interface Forks {
+  forks: ForkSummary[];
 }
 export interface LineView {
   key: string;
