@@ -13,7 +13,7 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.report import render
 
 if TYPE_CHECKING:
-    from agui_fixture.model.api import Brief, Cases, Comparison
+    from agui_fixture.model.api import Attachment, Brief, Cases, Comparison
     from agui_fixture.model.results import Results
 
 DEFAULT_URL = "http://127.0.0.1:8420"
@@ -120,6 +120,11 @@ class Trial:
         """Gives this trial a case of its own, as YAML text or a mapping. Returns its URL."""
         self.client.request("PUT", f"{self._path}/cases/{quote(case, safe='')}", source)
         return self.url(case)
+
+    def attach(self, case: str, **options: Any) -> Attachment:
+        """The script that attaches an unchanged page to the case. `/docs` lists the options."""
+        path = f"{self._path}/cases/{quote(case, safe='')}/attach"
+        return cast("Attachment", self.client.request("POST", path, options))
 
     def release(self, gate: str) -> None:
         self.client.request("POST", f"{self._path}/gates/{quote(gate, safe='')}")

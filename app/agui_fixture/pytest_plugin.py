@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from agui_fixture.client import Client, Trial
     from agui_fixture.driver.attach import Attachment
 
+_ATTACHED: pytest.StashKey[list[Attachment]] = pytest.StashKey()
 _TRIAL: pytest.StashKey[Trial] = pytest.StashKey()
 # A trial that no frontend closed takes a second of quiet to close by itself.
 _CLOSING_SECONDS = 3
@@ -61,6 +62,9 @@ def agui_trial(agui_server: Client, request: pytest.FixtureRequest) -> Trial:
 def pytest_runtest_call(item: pytest.Item) -> None:
     """Runs after a test whose own code passed. Its trial may have failed without being asked, or since it was."""
     __tracebackhide__ = True
+    for attachment in item.stash.get(_ATTACHED, []):
+        if not attachment.closed:
+            attachment.assert_passes()
     if trial := item.stash.get(_TRIAL, None):
         from agui_fixture.model.status import standing
 
@@ -70,15 +74,18 @@ def pytest_runtest_call(item: pytest.Item) -> None:
 
 
 @pytest.fixture
-def agui_attach(agui_trial: Trial, pytestconfig: pytest.Config) -> Callable[..., Attachment]:
+def agui_attach(
+    agui_trial: Trial, pytestconfig: pytest.Config, request: pytest.FixtureRequest
+) -> Callable[..., Attachment]:
     """`agui_attach(page, case)` sends a Playwright page's agent traffic to the case, and watches it as `check` does."""
     from agui_fixture.driver.attach import Attachment
-    from agui_fixture.driver.options import Ui
+    from agui_fixture.model.page import Ui
 
     def attach(page: Page, case: str, *, ui: dict[str, object] | None = None) -> Attachment:
         settings = _settings(pytestconfig)
-        if ui is not None:
-            settings = settings.model_copy(update={"ui": Ui.model_validate(ui)})
-        return Attachment(page, agui_trial, case, settings)
+        selectors = settings.ui if ui is None else Ui.model_validate(ui)
+        attachment = Attachment(page, agui_trial, case, selectors, settings.check.agent_urls)
+        request.node.stash.setdefault(_ATTACHED, []).append(attachment)
+        return attachment
 
     return attach

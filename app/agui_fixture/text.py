@@ -1,9 +1,21 @@
-"""Keeps users' text from acting on a terminal or a shell."""
+"""Makes users' text safe to show, to share and to paste into a shell."""
 
 import re
 import shlex
 import sys
 from collections.abc import Iterable
+
+_USERINFO = re.compile(r"(?<=://)[^/@\s]+@")
+_ASSIGNED = re.compile(
+    r"((?:token|key|secret|passw(?:or)?d|auth\w*|sig(?:nature)?|session\w*|jwt|[?&#]code)['\"]?\s*[=:]\s*['\"]?"
+    r"(?:(?:bearer|basic) )?|\bbearer )[^\s&#'\"]+",
+    re.IGNORECASE,
+)
+# A long word with digits in it, or one with the prefix of a well-known kind of key.
+_TOKEN = re.compile(
+    r"\b(?:(?=[\w-]*\d)(?=[\w-]*[A-Za-z0-9]{12})[\w.-]{16,}|(?:sk|pk|rk|ghp|gho|xox[a-z])[-_][\w-]{6,})"
+)
+_QUOTED = re.compile(r"[{\[].*|\"[^\"]*\"?")
 
 
 def printable(text: str) -> str:
@@ -23,3 +35,15 @@ def command_line(words: Iterable[str], platform: str = sys.platform) -> str:
 def _powershell_string(word: str) -> str:
     """Double quotes work in cmd.exe too. PowerShell takes the curly ones for quotes as well."""
     return '"{}"'.format(re.sub('[`$"“”„]', r"`\g<0>", word))
+
+
+def without_secrets(text: str) -> str:
+    """Reports are shared, so whatever looks like a credential is left out."""
+    return _TOKEN.sub("…", _ASSIGNED.sub(r"\1…", _USERINFO.sub("", text)))
+
+
+def without_payloads(error: str, typed: Iterable[str] = ()) -> str:
+    """An error's message may quote a prompt or a payload."""
+    for text in typed:
+        error = error.replace(text, "…")
+    return without_secrets(_QUOTED.sub("…", error))[:200]

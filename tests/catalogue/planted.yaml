@@ -54,6 +54,7 @@ retry-after-failure: {takes-late-event: active-attempt}
 run-error: {ignores-run-error: ui-update, busy-after-run-error: ui-update}
 run-error-after-state: {error-needs-message: ui-update}
 run-error-first: {error-needs-start: ui-update}
+run-error-mid-call: {open-cards-spin: ui-update}
 run-error-mid-text: {ignores-run-error: ui-update}
 run-error-then-send: {error-sticks: ui-update, busy-after-run-error: request}
 run-finished-with-open-step: {busy-after-exception: ui-update}
@@ -67,7 +68,7 @@ snapshot-omits-result: {open-cards-spin: ui-update}
 snapshot-omits-tail: {freezes-after-snapshot: ui-update}
 snapshot-renames-ids: {merges-snapshots: ui-update}
 sse-comments: {comments-are-events: ui-update}
-sse-crlf: {lf-only: ui-update}
+sse-crlf: {lf-only+swallows-exceptions: ui-update}
 sse-split-frames: {forgets-partial-frame: ui-update}
 state-delta-bad-path: {bad-patch-hangs: ui-update}
 state-delta-missing-array: {bad-patch-hangs: ui-update}

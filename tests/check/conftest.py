@@ -34,6 +34,7 @@ class Backend(QuietHandler):
     def answer(self, body=b""):
         self.send_response(200)
         self.send_header("Content-Type", "text/html")
+        self.send_header("Cache-Control", "no-store")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -43,6 +44,9 @@ class Backend(QuietHandler):
         time.sleep(delay)
         if self.path.startswith("/visit/"):
             self.site.visits.append(self.path.removeprefix("/visit/"))
+            self.answer()
+        elif self.path == "/first-time" and not self.site.was_asked:
+            self.site.was_asked = True
             self.answer()
         elif self.path == "/socket":
             self.accept_socket()
@@ -70,7 +74,7 @@ class Backend(QuietHandler):
 
 @pytest.fixture
 def site(node):
-    site = SimpleNamespace(runs=[], visits=[], needs_login=False, first_delay=0)
+    site = SimpleNamespace(runs=[], visits=[], needs_login=False, first_delay=0, was_asked=False)
     with support.serving(partial(Backend, site)) as site.url:
         yield site
 

@@ -1,4 +1,4 @@
-"""Runs `agui-fixture check` as a user does. The tests and the benchmarks share it."""
+"""Runs `agui-fixture check` and `explore` as a user does. The tests and the benchmarks share it."""
 
 import json
 import os
@@ -6,18 +6,14 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
-from tests.frontends.support import HERE, LOOPBACK_ONLY, NO_TELEMETRY, QuietHandler, StaticServer
+from tests.frontends.support import LOOPBACK_ONLY, NO_TELEMETRY, StaticServer
 
 FORM_UI = {
     "status": {"running": ".spinner", "error": "[role=alert]", "completed": ".saved", "awaiting_approval": ".approval"},
     "actions": {"retry": "button.retry", "approve": "button.yes", "reject": "button.no"},
 }
-# These are the app's own buttons: no stock chat has them.
-CHAT_UI = {"actions": {"approve": ".approval button.yes", "reject": ".approval button.no"}}
-COPILOTKIT_UI = {"actions": {**CHAT_UI["actions"], "new_thread": "button.new-chat"}}
 
 
 @contextmanager
@@ -28,18 +24,17 @@ def serving(handler):
         server.shutdown()
 
 
-def built_apps():
-    return serving(partial(QuietHandler, directory=HERE / "dist"))
+def cases(*ids):
+    return [word for id in ids for word in ("--case", id)]
 
 
-def start(folder: Path, url, *arguments, ui=None, settings=None, **check):
-    """The command, started in `folder` with these settings. Its reports go to `folder / "report"`."""
+def start(folder: Path, url, *arguments, command="check", ui=None, settings=None, **check):
+    """The command, started in `folder` with these settings."""
     folder.mkdir(parents=True, exist_ok=True)
     written = {"ui": ui, "check": {"browser_args": [LOOPBACK_ONLY], **check}, **(settings or {})}
     (folder / "agui-fixture.yaml").write_text(json.dumps(written))
-    command = [sys.executable, "-m", "agui_fixture", "check", url, "--format", "json", "--report", "report"]
     return subprocess.Popen(
-        [*command, *arguments],
+        [sys.executable, "-m", "agui_fixture", command, url, "--format", "json", *map(str, arguments)],
         cwd=folder,
         env=os.environ | NO_TELEMETRY,
         stdout=subprocess.PIPE,
@@ -51,14 +46,31 @@ def start(folder: Path, url, *arguments, ui=None, settings=None, **check):
 
 class Outcome:
     def __init__(self, process):
-        self.stdout, self.stderr = process.communicate(timeout=1800)
+        self.stdout, self.stderr = process.communicate(timeout=900)
         self.code = process.returncode
-        self.rows = {row["caseId"]: row for row in json.loads(self.stdout)["results"]} if self.stdout else {}
+        is_json = self.stdout.startswith("{")
+        self.rows = {row["caseId"]: row for row in json.loads(self.stdout)["results"]} if is_json else {}
 
     @property
     def verdicts(self):
         assert self.rows, self.stderr
         return {case: row["verdict"] for case, row in self.rows.items()}
+
+    @property
+    def findings(self):
+        """For each row that is no pass, its first finding's code and event."""
+        assert self.rows, self.stderr
+        firsts = {case: row["findings"][0] for case, row in self.rows.items() if row["findings"]}
+        return {
+            case: (each["code"], each["at"]["type"]) if "at" in each else each["code"] for case, each in firsts.items()
+        }
+
+    @property
+    def problems(self):
+        """Every finding other than that a case does not apply."""
+        assert self.rows, self.stderr
+        found = ((case, finding) for case, row in self.rows.items() for finding in row["findings"])
+        return [(case, finding) for case, finding in found if finding["code"] != "does-not-apply"]
 
 
 def check(*arguments, **options):

@@ -1,51 +1,56 @@
-"""A Vue app, read through selectors, in front of a backend that notes each run that reaches it."""
+"""A Vue form with no AG-UI library, in front of a backend that notes each run that reaches it."""
 
 import json
 
 import pytest
 
-from tests.check.support import FORM_UI
+from tests.check.support import FORM_UI, cases
 
-ONE_CASE = ("--case", "tool-failure")
+ONE_CASE = cases("tool-failure")
 
 
-def test_popup_login_policy_and_slow_start_with_isolated_cases(check, site, tmp_path):
+def test_a_popup_behind_a_login_a_policy_and_a_slow_start_with_isolated_cases(check, site, tmp_path):
     site.needs_login, site.first_delay = True, 1.5
     cookie = {"name": "session", "value": "ada", "url": site.url}
     (tmp_path / "login.json").write_text(json.dumps({"cookies": [cookie], "origins": []}))
-    ui = {**FORM_UI, "actions": {**FORM_UI["actions"], "open": ".launcher"}}
 
-    outcome = check(
-        f"{site.url}/?popup", *ONE_CASE, "--case", "approval-required", ui=ui, storage_state="login.json", jobs=1
-    )
+    outcome = check(f"{site.url}/?popup", storage_state="login.json", jobs=1)
 
     assert set(outcome.verdicts.values()) == {"pass"}
-    assert (site.runs, site.visits) == ([], ["first", "first"])
+    assert (site.runs, set(site.visits)) == ([], {"first"})
 
 
-def test_xhr_and_a_slow_render_pass_with_isolated_cases(check, site):
-    outcome = check(f"{site.url}/?via=xhr&lag=700", *ONE_CASE, "--case", "retry-after-failure", ui=FORM_UI, jobs=1)
+def test_xhr_a_slow_render_and_a_likelier_text_box_pass(check, site):
+    outcome = check(f"{site.url}/?via=xhr&lag=700&more", *ONE_CASE, *cases("retry-after-failure"), ui=FORM_UI)
 
-    assert set(outcome.verdicts.values()) == {"pass"}
-    assert (site.runs, site.visits) == ([], ["first", "first"])
-
-
-def test_configured_url_on_a_running_server(check, site, server):
-    outcome = check(f"{site.url}/?via=bare", *ONE_CASE, "--server", server.url, ui=FORM_UI, agent_urls="/own/agent")
-
-    trial = outcome.rows["tool-failure"]["runId"]
-    assert server.http.get("/results", params={"trial": trial, "case": "tool-failure"}).json()["results"][0]["emitted"]
+    assert outcome.problems == []
     assert site.runs == []
+
+
+@pytest.mark.parametrize(("via", "verdict"), [("bare", "pass"), ("worker", "not-run")])
+def test_a_running_server_has_the_same_row(check, site, server, via, verdict):
+    outcome = check(f"{site.url}/?via={via}", *ONE_CASE, "--server", server.url, agent_urls="/own/agent")
+
+    row = outcome.rows["tool-failure"]
+    assert server.http.get("/results", params={"trial": row["runId"], "case": "tool-failure"}).json()["results"] == [
+        row
+    ]
+    assert (row["verdict"], site.runs) == (verdict, [])
 
 
 @pytest.mark.parametrize(
     ("via", "cause"),
-    [("worker", "POST /run came from a worker"), ("socket", "WebSocket"), ("other", "POST /chat, which is not AG-UI")],
+    [
+        ("worker", "POST /run came from a worker"),
+        ("socket", "WebSocket"),
+        ("other", "POST /chat, which is not AG-UI"),
+        ("graphql", "GraphQL"),
+    ],
 )
 def test_a_run_that_cannot_be_redirected_is_stopped(check, site, page, via, cause):
-    outcome = check(f"{site.url}/?via={via}", *ONE_CASE, ui=FORM_UI, grace="500ms")
+    outcome = check(f"{site.url}/?via={via}", *ONE_CASE)
 
-    assert outcome.verdicts == {"tool-failure": "not-run"}
+    assert outcome.findings == {"tool-failure": "unreachable"}
     assert cause in outcome.rows["tool-failure"]["waitingFor"]
     assert site.runs == []
 
@@ -59,36 +64,55 @@ def test_a_run_that_cannot_be_redirected_is_stopped(check, site, page, via, caus
     assert len(site.runs) == 1
 
 
-def test_what_no_selector_covers_is_not_observed(check, site):
-    outcome = check(site.url, ui={"status": {"running": ".spinner", "completed": ".saved"}}, grace="500ms")
+def test_a_page_that_shows_nothing_passes_no_case(check, site):
+    outcome = check(f"{site.url}/?bug=shows-nothing", "--suite", "core", *cases("wrong-role", "text-reply"), ui=FORM_UI)
 
     assert set(outcome.verdicts.values()) == {"not-observed"}
-    assert "Set `ui.status.error`, `ui.actions.retry`" in outcome.rows["tool-failure"]["waitingFor"]
-    assert "Set `ui.actions.retry`" in outcome.rows["retry-after-failure"]["waitingFor"]
-    assert "Set `ui.status.awaiting_approval`" in outcome.rows["approval-required"]["waitingFor"]
 
 
-def test_a_step_that_cannot_be_done_fails_with_a_full_report(check, site, tmp_path):
-    ui = {**FORM_UI, "actions": {"retry": "button.again"}}
+def test_a_selector_that_never_matches_is_blindness(check, site):
+    ui = {"status": {"error": ".other"}, "actions": {"retry": "button.again"}}
 
-    outcome = check(f"{site.url}/?bug=throws", "--case", "retry-after-failure", ui=ui, grace="500ms")
+    outcome = check(site.url, *ONE_CASE, *cases("retry-after-failure"), ui=ui)
 
-    row = outcome.rows["retry-after-failure"]
-    assert (row["verdict"], row["diagnosis"]["layer"]) == ("fail", "ui-update")
-    assert "`ui.actions.retry` (`button.again`)" in row["diagnosis"]["message"]
-    assert row["pageErrors"] == ["TypeError: Cannot show …: …"]
-    assert row["rerun"].endswith("bug=throws' --case retry-after-failure --headed")
+    assert set(outcome.verdicts.values()) == {"not-observed"}
+    assert "`ui.status.error`" in outcome.rows["tool-failure"]["waitingFor"]
+    assert "`ui.actions.retry` (`button.again`)" in outcome.rows["retry-after-failure"]["waitingFor"]
+
+
+def test_buttons_with_unclear_names_are_listed(check, site):
+    outcome = check(f"{site.url}/?answers=Left,Right", *cases("approval-required", "approval-granted"))
+
+    assert outcome.verdicts == {"approval-required": "pass", "approval-granted": "not-observed"}
+    assert '"Left", "Right". Set `ui.actions.approve`' in outcome.rows["approval-granted"]["waitingFor"]
+
+
+def test_no_report_holds_a_secret_of_the_url_or_of_a_page_error(check, site, tmp_path):
+    (tmp_path / "strict.yaml").write_text("extends: tool-failure\nexpect: {page_errors: 0}")
+    url = f"{site.url}/?bug=throws&access_token=hunter2#id_token=hunter3"
+
+    outcome = check(url, "--cases", ".", *cases("strict", "tool-failure"), "--report", "report")
+
+    row = outcome.rows["strict"]
+    assert outcome.findings == {"strict": ("page-error", "RUN_ERROR")}
+    assert outcome.rows["tool-failure"]["notes"] == ["Page error: TypeError: Key … cannot show …: …"]
+    assert row["rerun"].endswith("--case strict --headed")
     assert (tmp_path / row["screenshotFile"]).read_bytes().startswith(b"\xff\xd8")
-    for name in ("results.txt", "results.md", "results.html", "junit.xml"):
+    assert [shot["at"]["type"] for shot in row["film"] if "picture" in shot] == ["STATE_SNAPSHOT", "RUN_ERROR"]
+    for name in ("results.txt", "results.md", "results.html", "junit.xml", "results.json"):
         report = (tmp_path / "report" / name).read_text()
-        assert "--headed" in report and "TypeError" in report and "Lovelace" not in report
-    assert row["screenshot"] in (tmp_path / "report/results.html").read_text()
+        assert "--headed" in report
+        assert not any(secret in report for secret in ("hunter", "sk-live", "Lovelace"))
 
 
-def test_a_frozen_page_does_not_pass_and_the_next_case_runs(check, site):
-    cases = (*ONE_CASE, "--case", "approval-required")
+def test_a_frozen_page_is_a_crash_and_the_next_case_runs(check, site):
+    outcome = check(f"{site.url}/?bug=freezes", *ONE_CASE, *cases("approval-required"), jobs=1, timeout="4s")
 
-    outcome = check(f"{site.url}/?bug=freezes", *cases, ui=FORM_UI, jobs=1, timeout="5s")
+    assert outcome.findings == {"tool-failure": ("crash", "RUN_ERROR")}
 
-    assert outcome.verdicts == {"tool-failure": "not-observed", "approval-required": "pass"}
-    assert "froze" in outcome.rows["tool-failure"]["waitingFor"]
+
+def test_a_failure_that_does_not_repeat_is_a_note(check, site):
+    outcome = check(f"{site.url}/?bug=silent-once", *ONE_CASE)
+
+    assert outcome.verdicts == {"tool-failure": "pass"}
+    assert "not when replayed alone" in outcome.rows["tool-failure"]["notes"][0]

@@ -1,7 +1,10 @@
 """The pytest plugin's attachment, on a page that the test drives."""
 
+from contextlib import nullcontext
+
 import pytest
 
+from agui_fixture import pytest_plugin
 from tests.check.support import FORM_UI
 
 
@@ -12,7 +15,7 @@ def send(page, url):
 
 
 def test_a_correct_page_passes(page, site, agui_attach):
-    attached = agui_attach(page, "retry-after-failure", ui=FORM_UI)
+    attached = agui_attach(page, "retry-after-failure")
     send(page, site.url)
     page.click("button.retry")
 
@@ -20,20 +23,34 @@ def test_a_correct_page_passes(page, site, agui_attach):
     assert site.runs == []
 
 
-def test_a_missing_state_raises_with_the_divergence(page, site, agui_attach):
-    attached = agui_attach(page, "tool-failure", ui={"status": {**FORM_UI["status"], "error": ".other"}})
-    send(page, site.url)
+@pytest.mark.parametrize(
+    ("app", "case", "words"),
+    [("chat-first-word", "text-reply", 'only "The" shows'), ("expenses", "run-error-mid-call", "still shows")],
+)
+def test_a_bug_raises_with_its_finding(page, app_url, agui_attach, app, case, words):
+    attached = agui_attach(page, case)
+    page.goto(app_url(app, **({"bug": "spinner-stays"} if app == "expenses" else {})))
+    page.get_by_test_id("copilot-chat-textarea").fill("Hello")
+    page.keyboard.press("Enter")
 
-    with pytest.raises(AssertionError, match="first divergence"):
-        attached.assert_passes(wait=0.5)
+    with pytest.raises(AssertionError, match=words):
+        attached.assert_passes()
 
 
 @pytest.mark.parametrize("via", ["worker", "beacon"])
 def test_a_run_that_cannot_be_redirected_is_stopped(page, site, agui_attach, via):
     attached = agui_attach(page, "tool-failure", ui=FORM_UI)
-    with page.context.expect_event("requestfailed"):
+    with page.context.expect_event("requestfailed") if via == "worker" else nullcontext():
         send(page, f"{site.url}/?via={via}")
 
-    with pytest.raises(AssertionError, match="POST /run could not be sent to the fixture"):
+    with pytest.raises(AssertionError, match=r"POST /run .*could not be sent to the fixture"):
         attached.assert_passes(wait=0)
     assert site.runs == []
+
+
+def test_an_attached_page_that_is_never_asked_fails_its_test(request, page, site, agui_attach):
+    agui_attach(page, "cut-mid-text")
+    send(page, site.url)
+
+    with pytest.raises(AssertionError, match="tells the user that the connection broke"):
+        pytest_plugin.pytest_runtest_call(request.node)

@@ -19,7 +19,7 @@ from tests.check import support
     ],
 )
 def test_set_up_error_names_the_selector_and_has_a_screenshot(check, site, tmp_path, ui, message):
-    outcome = check(site.url, "--case", "tool-failure", ui=ui, timeout="3s")
+    outcome = check(site.url, "--case", "tool-failure", "--report", "report", ui=ui, timeout="3s")
 
     assert (outcome.code, outcome.stdout) == (2, "")
     assert message in outcome.stderr
@@ -44,27 +44,39 @@ def test_a_missing_browser_gives_the_command(monkeypatch, tmp_path):
         launch.find_browser("/no/such", str(own))
 
 
-def test_a_known_failure_does_not_fail_the_check(check, site):
-    known = {"case": "tool-failure", "index": "none", "layer": "ui-update", "reason": "No retry yet"}
-    ui = {**support.FORM_UI, "actions": {"retry": "button.again"}}
+def test_an_accepted_failure_does_not_fail_the_check(check, site):
+    url, one = f"{site.url}/?bug=throws", ("--case", "stop-mid-stream", "--case", "cut-mid-text")
 
-    outcome = check(site.url, "--case", "tool-failure", ui=ui, settings={"known_failures": [known]}, grace="500ms")
+    outcomes = [check(url, *one, *more) for more in ([], ["--accept"], [])]
 
-    assert (outcome.verdicts, outcome.code) == ({"tool-failure": "fail"}, 0)
+    assert [outcome.code for outcome in outcomes] == [1, 0, 0], outcomes[1].stderr
+    assert outcomes[2].findings == {"stop-mid-stream": "does-not-apply", "cut-mid-text": ("stuck", "CONNECTION_BROKEN")}
+
+
+@pytest.mark.parametrize("place", ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"])
+def test_a_browser_is_found_where_windows_puts_it(monkeypatch, tmp_path, place):
+    launch = pytest.importorskip("agui_fixture.driver.launch")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("PROGRAMFILES", str(tmp_path))
+    (tmp_path / place).parent.mkdir(parents=True)
+    (tmp_path / place).touch(mode=0o755)
+
+    assert launch.find_browser(None, "") == str(tmp_path / place)
 
 
 def test_ctrl_c_writes_what_finished_and_leaves_no_browser(site, tmp_path, chromium_path):
     mark = f"--test-mark={tmp_path}"
     arguments = [support.LOOPBACK_ONLY, mark]
-    cases = ("--case", "tool-failure", "--case", "silent-gap")
-    process = support.start(tmp_path, site.url, *cases, ui=support.FORM_UI, jobs=1, browser_args=arguments)
-    assert process.stderr.readline().startswith("[1/2] pass")
+    cases = ("--case", "tool-failure", "--suite", "errors")
+    process = support.start(tmp_path, site.url, *cases, "--report", "report", jobs=1, browser_args=arguments)
+    assert any(line.endswith(" tool-failure\n") for line in process.stderr)
     assert mark in subprocess.check_output(["ps", "axww"], text=True)
 
     os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
 
     outcome = support.Outcome(process)
-    assert (outcome.verdicts, outcome.code) == ({"tool-failure": "pass", "silent-gap": "not-run"}, 1)
+    assert (outcome.verdicts["tool-failure"], outcome.findings["run-error-then-send"]) == ("pass", "interrupted")
+    assert outcome.code == 1
     assert "interrupted" in (tmp_path / "report/results.txt").read_text()
     assert "Traceback" not in outcome.stderr
     assert mark not in subprocess.check_output(["ps", "axww"], text=True)

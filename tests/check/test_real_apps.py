@@ -1,47 +1,58 @@
-"""CopilotKit and assistant-ui apps that know nothing of the fixture."""
+"""Sound apps that know nothing of the fixture, with no settings."""
 
 import pytest
 
-from tests.check.support import CHAT_UI, FORM_UI
+from tests.check.support import cases
 
-
-def test_correct_form_passes_the_core_suite_under_strict_mode(check, app_url):
-    outcome = check(app_url("form", strict=1, transport="single"), ui=FORM_UI)
-
-    assert outcome.verdicts == {"approval-required": "pass", "retry-after-failure": "pass", "tool-failure": "pass"}
-    assert {row["sensor"] for row in outcome.rows.values()} == {"wire"}
-    assert outcome.code == 0
-    assert "[3/3] pass" in outcome.stderr
-
-
-@pytest.mark.parametrize(
-    ("bug", "case", "index", "layer", "named"),
-    [
-        ("stays-running", "tool-failure", 3, "ui-update", "`ui.status.error` (`[role=alert]`)"),
-        ("no-retry", "tool-failure", "none", "ui-update", "`ui.actions.retry` (`button.retry`)"),
-        ("takes-late-event", "retry-after-failure", 8, "active-attempt", "late"),
-        ("resumes-early", "approval-required", 2, "approval-gate", "approval"),
-        ("success-early", "approval-required", 2, "approval-gate", "completed"),
-    ],
+SAMPLE = cases(
+    "tool-failure", "retry-after-failure", "approval-denied", "cut-mid-arguments", "stop-then-send", "tool-success"
 )
-def test_planted_bug_fails_in_its_layer(check, app_url, bug, case, index, layer, named):
-    outcome = check(app_url("form", bug=bug), "--case", case, ui=FORM_UI, grace="1s")
-
-    row = outcome.rows[case]
-    assert (row["verdict"], row["diagnosis"]["layer"]) == ("fail", layer)
-    assert named in row["diagnosis"]["message"]
-    assert bug == "resumes-early" or row["firstDivergentIndex"] == index
-    assert outcome.code == 1
 
 
-@pytest.mark.parametrize("app", ["chat", "legacy"])
-def test_stock_copilotkit_needs_no_settings(check, app_url, app):
-    outcome = check(app_url(app), "--case", "tool-success", "--case", "stop-mid-stream", "--jobs", "1")
+def test_the_catalogue_finds_nothing_in_a_sound_app_full_of_lookalikes(check, backend):
+    outcome = check(backend.url("expenses", decoy=1), "--suite", "all")
 
-    assert outcome.verdicts == {"tool-success": "pass", "stop-mid-stream": "pass"}
+    assert outcome.problems == []
+    assert list(outcome.verdicts.values()).count("pass") > 90
+    assert outcome.rows["frontend-tool"]["notes"] == ["The case borrowed the app's tool add_expense."]
+    assert {post.path for post in backend.posts} <= {"/api/analytics"}
+
+
+@pytest.mark.parametrize("app", ["expenses-1.61", "expenses-1.68", "expenses-next"])
+def test_other_builds_of_it_pass(check, backend, app):
+    outcome = check(backend.url(app), *SAMPLE, *cases("human-tool-approved", "state-sync"))
+
+    assert set(outcome.verdicts.values()) == {"pass"}, outcome.problems
+    assert (outcome.code, backend.posts) == (0, [])
+
+
+@pytest.mark.parametrize("app", ["vue", "angular"])
+def test_a_page_on_the_plain_client_passes_what_applies(check, app_url, app):
+    outcome = check(app_url(app), *SAMPLE, *cases("frontend-tool", "state-sync", "reconnect-replays"))
+
+    assert outcome.findings == dict.fromkeys(["frontend-tool", "state-sync", "reconnect-replays"], "does-not-apply")
+
+
+def test_a_form_passes_the_core_suite_under_strict_mode_and_shows_no_replies(check, app_url):
+    outcome = check(app_url("form", strict=1, transport="single"), "--suite", "core", *cases("text-reply"))
+
+    assert outcome.findings == {"text-reply": "does-not-apply"}
+    assert "[4/4]" in outcome.stderr
+
+
+def test_stock_copilotkit_fails_only_where_production_shows_no_error(check, app_url):
+    outcome = check(app_url("chat", threads=1), *cases("stop-mid-stream", "threads-401", "run-error"))
+
+    assert outcome.findings == {"run-error": ("silent", "RUN_ERROR")}
+
+
+def test_the_banner_that_copilotkit_shows_on_localhost_does_not_count(check, app_url):
+    outcome = check(app_url("legacy"), *cases("tool-success", "http-500"))
+
+    assert outcome.findings == {"http-500": ("silent", "HTTP_ERROR")}
 
 
 def test_stock_assistant_ui_retries_and_approves(check, app_url):
-    outcome = check(app_url("assistant"), "--case", "retry-after-failure", "--case", "approval-granted", ui=CHAT_UI)
+    outcome = check(app_url("assistant"), *cases("run-error-then-send", "approval-granted"))
 
-    assert outcome.verdicts == {"retry-after-failure": "pass", "approval-granted": "pass"}
+    assert set(outcome.verdicts.values()) == {"pass"}, outcome.problems

@@ -31,6 +31,10 @@ def case_files(folder: Path) -> list[Path]:
     )
 
 
+def is_built_in(id: str) -> bool:
+    return any(BUILT_IN.rglob(f"{id}.yaml"))
+
+
 def check_case_id(id: str) -> None:
     if id == AUTO or not re.fullmatch(NAME, id):
         raise FixtureError(

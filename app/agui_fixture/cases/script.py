@@ -30,6 +30,7 @@ class Emit(NamedTuple):
     carried: Carried | None = None
     history: bool = True  # Whether `/connect` replays it.
     checkpoint: str | None = None
+    of_tool: bool = False  # It is a snapshot of the state of the case's tool.
 
 
 @dataclass(eq=False)

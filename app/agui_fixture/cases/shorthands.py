@@ -217,6 +217,6 @@ def _state(out: Writer, phase: Phase, operation: str, response: ToolResponse, la
     if late_for:
         snapshot = values.map_strings(snapshot, lambda text, _: text.replace("${attempt}", f"${{attempt.{late_for}}}"))
     if snapshot is not None:
-        out.value({"type": "STATE_SNAPSHOT", "snapshot": snapshot}, history=not late_for)
+        out.value({"type": "STATE_SNAPSHOT", "snapshot": snapshot}, history=not late_for, of_tool=True)
     elif out.carry and phase == "running":
         out.event("CUSTOM", name="tool_started", value={})  # Something has to carry the trace event.

@@ -69,6 +69,11 @@ def map_strings(value: Any, change: Callable[[str, bool], Any]) -> Any:
     return value
 
 
+def escaped(value: Any) -> Any:
+    """Data that stays as it is in a compiled event."""
+    return map_strings(value, lambda text, _: literal(text))
+
+
 def as_text(value: Any, mode: str) -> str:
     """A value as it stands within a string."""
     if mode == "value-in-json":

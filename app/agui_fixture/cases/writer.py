@@ -90,7 +90,7 @@ class Writer:
     def event(self, type: str, **fields: Any) -> None:
         self.value({"type": type, **{name: value for name, value in fields.items() if value is not None}})
 
-    def value(self, event: Any, *, checked: bool = True, history: bool = True) -> None:
+    def value(self, event: Any, *, checked: bool = True, history: bool = True, of_tool: bool = False) -> None:
         type = event.get("type") if isinstance(event, dict) else None
         if type != "RUN_STARTED":
             carry, self.carry = self.carry, None
@@ -111,7 +111,7 @@ class Writer:
         self.carry = None
         event = values.map_strings(event, self._with_slots)
         self.shared.spend(1, len(sse.dumps(event)))
-        self.ops.append(Send([Emit(event, carried, history)]))
+        self.ops.append(Send([Emit(event, carried, history, None, of_tool)]))
 
     def start(self) -> None:
         """Opens the run, unless the turn is bare or has done so."""

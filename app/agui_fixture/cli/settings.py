@@ -7,14 +7,17 @@ from pydantic import Field
 
 from agui_fixture.cases.catalogue import SETTINGS_FILE
 from agui_fixture.cases.yamlfile import Document
-from agui_fixture.driver.options import Check, Ui
+from agui_fixture.driver.options import Check
+from agui_fixture.model.page import Ui
 from agui_fixture.server.options import ServerOptions
 
 
 class Settings(ServerOptions):
     version: Literal[1] = 1
-    ui: Ui = Field(default_factory=Ui.model_construct)
     check: Check = Field(default_factory=Check.model_construct)
+
+    def page_defaults(self) -> tuple[Ui, list[str]]:
+        return self.ui, self.check.agent_urls
 
 
 def load_settings(path: Path | None = None, folder: Path = Path()) -> Settings:

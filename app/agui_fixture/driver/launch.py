@@ -1,20 +1,26 @@
 """Finds Chromium, starts it, and has it check the settings' selectors."""
 
-import shlex
+import os
 import shutil
 import sys
 from pathlib import Path
 
 from playwright.async_api import Browser, Error, Page, Playwright
 
-from agui_fixture.driver.options import Check, Ui
+from agui_fixture.driver.options import Check
 from agui_fixture.errors import FixtureError
+from agui_fixture.model.page import Ui
+from agui_fixture.text import command_line
 
-COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
+# On macOS and Windows a browser is not on PATH.
+_ON_MACOS = ("Google Chrome", "Chromium", "Microsoft Edge")
+_ON_WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
 # Chromium draws an address bar for every context, even headless, which takes a quarter of a short check's CPU.
 # This argument replaces Playwright's own list, so the later lines repeat what a check needs of that.
 _LEAN = (
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,RenderDocument,"
     "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,MediaRouter,OptimizationHints,"
     "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AvoidCorsURLLoaderRestartOnRedirect"
 )
@@ -27,16 +33,28 @@ def first_line(error: Error) -> str:
     return error.message.partition("\n")[0]
 
 
+def _installed() -> list[Path]:
+    applications = [Path("/Applications"), Path.home() / "Applications"]
+    programs = [
+        Path(os.environ[name]) for name in ("LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)") if name in os.environ
+    ]
+    return [
+        *(folder / f"{name}.app/Contents/MacOS/{name}" for name in _ON_MACOS for folder in applications),
+        *(folder / path for path in _ON_WINDOWS for folder in programs),
+    ]
+
+
 def find_browser(setting: str | None, playwrights_own: str) -> str:
     if setting:
         if path := shutil.which(setting):
             return path
         raise FixtureError(f"There is no browser at {setting}. Correct --browser or `check.browser`.")
-    if path := next(filter(None, map(shutil.which, COMMANDS)), None):
+    if path := next(filter(None, map(shutil.which, [*COMMANDS, *map(str, _installed())])), None):
         return path
     if Path(playwrights_own).exists():
         return playwrights_own
-    raise FixtureError(f"No Chromium was found. Run: {shlex.quote(sys.executable)} -m playwright install chromium")
+    install = command_line([sys.executable, "-m", "playwright", "install", "chromium"])
+    raise FixtureError(f"No Chromium was found. Run: {install}")
 
 
 async def launch(playwright: Playwright, check: Check, headed: bool) -> Browser:

@@ -1,166 +1,242 @@
 """Plays the user's part of a case."""
 
 import asyncio
+import re
+from collections.abc import Awaitable
+from contextlib import suppress
+from dataclasses import dataclass
 from time import monotonic
+from typing import Literal, TypedDict
 
-from playwright.async_api import Error, Page
+from playwright.async_api import ElementHandle, Error
 
-from agui_fixture.client import Trial
-from agui_fixture.driver.guard import Guard
+from agui_fixture.cases.user import UserStep
 from agui_fixture.driver.launch import first_line
 from agui_fixture.driver.options import Check
-from agui_fixture.driver.watch import Watch
-from agui_fixture.model.findings import Layer
+from agui_fixture.driver.tab import Tab
+from agui_fixture.model.page import Ui
+from agui_fixture.text import without_secrets
 
-# Without any selector, a lone text box may be a search field that shows before the chat does.
-_UNNAMED_BOX_SECONDS = 1.0
-# A stream that holds at no gate is stopped after this long.
-_STOP_SECONDS = 1.0
+DRAFT = "A note that was never sent"
+# CopilotKit says this when `/info` lacks the agent that the app uses.
+_UNKNOWN_AGENT = re.compile(r"Agent ['\"]?([^'\"\s]+)['\"]? not found")
 
 
-class StepError(Exception):
-    """A step could not be done. With a layer it is the app's fault; without one, it may not be."""
+class Look(TypedDict):
+    """What the page script tells a driver."""
 
-    def __init__(self, message: str, layer: Layer | None = None) -> None:
+    runs: int
+    unreachable: str
+    otherSend: str
+    refused: str
+    held: list[str]
+    usable: list[str]
+    canType: bool
+    boxes: list[str]
+    buttons: list[str]
+    prompt: list[str]
+    freeFields: int
+    asksPassword: bool
+    problems: list[str]
+    loaded: bool
+    begun: bool
+
+
+@dataclass
+class Habits:
+    """How a message is sent in this app."""
+
+    box: int = 0  # The rank of its text box among the page's fields.
+    by_button: bool = False
+    proved: bool = False
+
+
+class ObstacleError(Exception):
+    """A step could not be done. The code says whose fault that is."""
+
+    def __init__(
+        self, code: Literal["no-control", "not-driven", "does-not-apply", "unreachable"], message: str
+    ) -> None:
         super().__init__(message)
-        self.layer = layer
+        self.code = code
 
 
 class NotReadyError(Exception):
-    """The app never became usable, so no case can run."""
+    """The app never became usable."""
+
+    def __init__(self, message: str, agent: str | None = None) -> None:
+        super().__init__(message)
+        self.agent = agent
 
 
 class User:
-    def __init__(self, page: Page, watch: Watch, trial: Trial, guard: Guard, check: Check, text: str) -> None:
-        self._page, self._watch, self._trial, self._guard, self._check = page, watch, trial, guard, check
-        self._text = text
+    look: Look
 
-    async def arrive(self, url: str, *, acts: bool) -> None:
+    def __init__(self, tab: Tab, ui: Ui, check: Check, habits: Habits, patience: float) -> None:
+        self._tab, self._ui, self._check, self._habits, self._patience = tab, ui, check, habits, patience
+        self._sent: list[str] = []
+        self.prompts: dict[int, list[str]] = {}  # The buttons of the prompt that each turn ended on.
+
+    async def arrive(self, url: str | None, *, may_break: bool = False) -> None:
+        """Loads the page, or loads it again, and waits for its text box. A popup chat is opened."""
+        page = self._tab.page
         try:
-            reply = await self._page.goto(url, wait_until="commit")
+            reply = await (page.goto(url, wait_until="commit") if url else page.reload(wait_until="commit"))
         except Error as error:
-            cause = first_line(error).removeprefix("Page.goto: ").partition(" at ")[0]
+            cause = first_line(error).partition(": ")[2].partition(" at ")[0]
             raise NotReadyError(f"The app did not load ({cause}). Start it, or check the URL.") from None
-        status = reply.status if reply else 200
-        if await self._find_text_box(refused=status >= 400):
-            return
-        if self._watch.row["verdict"] == "not-run":
-            raise NotReadyError(self._why_no_text_box(status))
-        if acts:  # The case's own answers broke the page.
-            raise StepError("The page shows no text box that can be used.", "ui-update")
-
-    async def do(self, action: str, value: str | None) -> None:
-        watch, grace = self._watch, self._check.grace
-        if action == "stop":
-            await watch.until(lambda: watch.gates and watch.at_rest, _STOP_SECONDS, streaming=True)
-            await watch.until(lambda: watch.at_rest, _STOP_SECONDS, streaming=True)
-        else:
-            await watch.until(lambda: watch.at_rest, grace)
-        if watch.row["verdict"] == "fail":
-            return
-        match action:
-            case "send":
-                await self._send(value or self._text)
-            case "retry" if watch.look["profile"] and "retry" not in watch.look["actions"]:
-                await self._send(self._text)
-            case "release":
-                await asyncio.to_thread(self._trial.release, value or "hang")
-                await self._page.evaluate("aguiFixtureCheck.stirred()")
-            case "reload":
-                await self._page.reload(wait_until="commit")
-                await self._find_text_box(reloaded=True)
-            case _:
-                runs = watch.look["runs"]
-                await self._click(action.replace("-", "_"))
-                if action == "retry":
-                    await self._await_run(runs)
-
-    async def _find_text_box(self, *, refused: bool = False, reloaded: bool = False) -> bool:
-        """Opens a popup if the chat is in one. The page starts to report either way."""
-        watch, check = self._watch, self._check
-        deadline, found, clicked = monotonic() + check.timeout, False, 0.0
-
-        def is_there() -> bool:
-            look = watch.look
-            return look["still"] and (look["hasTextBox"] if reloaded else "input" in look["usable"])
-
-        def can_open() -> bool:
-            look = watch.look
-            return look["still"] and "open" in look["usable"] and not look["hasTextBox"]
-
-        while not found and monotonic() < deadline:
-            await watch.refresh()
-            if is_there():
-                if not (watch.look["input"] or watch.look["status"]):
-                    await watch.until(lambda: watch.look["input"], _UNNAMED_BOX_SECONDS)
-                found = is_there()
-            elif can_open() and monotonic() > clicked + check.grace:
-                await self._click("open")
-                clicked = monotonic()
-            elif (refused or watch.row["verdict"] != "not-run") and not reloaded and watch.look["still"]:
-                if not await watch.until(lambda: is_there() or can_open(), check.grace):
+        status, began, opened, quiet = reply.status if reply else 200, monotonic(), 0.0, 0
+        while True:
+            look: Look | None = None
+            with suppress(Error):  # The page is between two documents.
+                look = await self._tab.call("arrive", self._habits.box)
+            if look and look["begun"]:
+                self.look = look
+                return
+            if look and look["loaded"]:
+                self.look, quiet = look, quiet + 1
+                if not may_break and (agent := next(filter(None, map(_UNKNOWN_AGENT.search, look["problems"])), None)):
+                    raise NotReadyError(f"The app uses the agent `{agent[1]}`. Name it with --agent.", agent[1])
+                if (
+                    "open" in look["usable"]
+                    and not look["boxes"]
+                    and monotonic() > opened + 1
+                    and (quiet > 5 or self._habits.proved)
+                ):
+                    await self._tab.call("open")
+                    opened = monotonic()
+                # These are counted in looks, each of which waits for the page, so a slow machine gets longer.
+                if quiet > 40 and may_break:
+                    self.look = await self._tab.call("arrive", self._habits.box, True)
+                    return
+                if quiet > 100 and (status >= 400 or look["asksPassword"]):
                     break
-            else:
-                await asyncio.sleep(0.03)
-        await self._page.evaluate("globalThis.aguiFixtureCheck?.begin()")
-        return found
+            if monotonic() > began + self._check.timeout:
+                break
+            await asyncio.sleep(0.02)
+        raise NotReadyError(self._why_no_text_box(status, look))
 
-    def _why_no_text_box(self, status: int) -> str:
-        look, waited = self._watch.look, f"within {self._check.timeout:g} s (`check.timeout`)"
+    def _why_no_text_box(self, status: int, look: Look | None) -> str:
+        waited = f"within {self._check.timeout:g} s (`check.timeout`)"
         if status >= 400:
             return f"The app answered {status}, and showed no text box. Check the URL, or set `check.storage_state`."
-        if look["asksPassword"]:
+        if look and look["asksPassword"]:
             return "The page asks for a password. Save a login, and set `check.storage_state`."
-        if look["hasTextBox"]:
-            return f"The text box did not become usable {waited}."
-        sought = f"The text box `{look['input']}` did not show" if look["input"] else "No single text box showed"
-        return (
-            f"{sought} {waited}. Set `ui.input`; for a chat behind a button, `ui.actions.open`; "
-            "for a CopilotKit agent that is not named `default`, --agent."
-        )
+        if look and look["boxes"]:
+            return f"The text box did not become usable {waited}. These were seen: {listed(look['boxes'])}."
+        sought = f"The text box `{self._ui.input}` did not show" if self._ui.input else "No text box showed"
+        return f"{sought} {waited}. Set `ui.input`, or `ui.actions.open` for a chat behind a button."
+
+    async def rest(self) -> None:
+        self.look = await self._tab.call("rest", 1000 * self._patience)
+        if self.look["prompt"]:
+            self.prompts.setdefault(self.look["runs"], self.look["prompt"])
+        if cause := self.look["unreachable"] or self._tab.ward.stopped:
+            raise ObstacleError("unreachable", cause)
+
+    async def do(self, step: UserStep, text: str) -> None:
+        """Does the step, and waits until nothing more will happen without the user."""
+        tab, action = self._tab, step.action
+        match action:
+            case "send":
+                await self._send(step.value or text)
+                return
+            case "retry" if "retry" not in self.look["usable"] and "retry" not in self._ui.actions:
+                await self._send(self._sent[-1] if self._sent else text)
+                return
+            case "reload":
+                await tab.call("act", "reload")
+                await tab.call("flush")
+                await self.arrive(None, may_break=True)
+            case "release":
+                await tab.call("release", step.value)
+            case "draft":
+                if not await tab.call("draft", step.value or DRAFT):
+                    raise ObstacleError("does-not-apply", "The page has no field in which to leave a draft.")
+            case "click" | "double-click":
+                times = 1 + (action == "double-click")
+                if step.value in ("approve", "reject"):
+                    await self._press(step.value, times)
+                else:
+                    await tab.call("press", await self._find(step.value), times)
+            case "fill":
+                field = await self._find(step.value.target)
+                await tab.call("act", "fill", step.value.text)
+                await self._use(field.fill(step.value.text, force=True), step.value.target)
+            case "press":
+                if step.value.target:
+                    await self._use((await self._find(step.value.target)).focus(), step.value.target)
+                await tab.call("act", "press")
+                await self._use(tab.page.keyboard.press(step.value.key), step.value.key)
+            case _:
+                await self._press(action.replace("-", "_"))
+        await self.rest()
 
     async def _send(self, text: str) -> None:
-        watch = self._watch
-        runs = watch.look["runs"]
-        self._guard.typed.add(text)
-        await self._use("input", text)
-        if "send" in watch.look["actions"]:
-            await self._click("send")
-        else:
-            await self._page.keyboard.press("Enter")
-        await self._await_run(runs)
+        tab, habits, runs = self._tab, self._habits, self.look["runs"]
+        if not self.look["canType"] and self.look["held"]:
+            raise ObstacleError("does-not-apply", "The app takes no message during a run.")
+        if not self.look["canType"]:
+            raise ObstacleError("no-control", "The text box could not be used when the user wanted to send a message.")
+        tab.ward.typed.append(text)
+        self._sent.append(text)
+        by_button = habits.by_button or "send" in self._ui.actions
+        # Only a page's first message is tried again, since the page may not have been ready for it.
+        ways = [by_button] if len(self._sent) > 1 else [by_button] * 3 if habits.proved else [by_button, True] * 2
+        for number, by_button in enumerate(ways):
+            await tab.call("compose", text, number > 0)
+            await (tab.call("press", "send") if by_button else tab.page.keyboard.press("Enter"))
+            await self.rest()
+            if self.look["runs"] == runs and not self.look["held"]:
+                self.look = await tab.call("rest", 400)
+                await self.rest()
+            if self.look["runs"] > runs or self.look["refused"] or self.look["otherSend"]:
+                habits.by_button = by_button if self.look["runs"] > runs else habits.by_button
+                break
+        if not (self.look["runs"] or self.look["refused"] or runs or len(self._sent) > 1):
+            raise ObstacleError("unreachable", f"The app made no run that the fixture could play. {self._why_no_run()}")
 
-    async def _await_run(self, before: int) -> None:
-        """A client may queue a message behind a held stream. Whether a run was due is for the verdict to say."""
-        watch = self._watch
-        queued = bool(watch.gates)
-        await watch.until(lambda: watch.look["runs"] > before or (queued and watch.at_rest), self._check.grace)
+    def _why_no_run(self) -> str:
+        if other := self.look["otherSend"]:
+            return f"It sent the message by {without_secrets(other)}, which is not AG-UI. That request was stopped."
+        return (
+            f"These text boxes were seen: {listed(self.look['boxes'])}. Set `ui.input` to the right one, "
+            "and `ui.actions.send` if Enter does not send."
+        )
 
-    async def _click(self, name: str) -> None:
-        if name not in self._watch.look["actions"]:
-            raise StepError(f"The case has a user step with no selector. Set `ui.actions.{name}`.")
-        await self._use(name)
+    async def _press(self, name: str, times: int = 1) -> None:
+        if await self._tab.call("press", name, times):
+            return
+        setting, buttons = f"`ui.actions.{name}`", self.look["buttons"]
+        if selector := self._ui.actions.get(name):  # type: ignore[call-overload]
+            raise ObstacleError(
+                "not-driven", f"{setting} (`{selector}`) matched nothing usable when the user needed it."
+            )
+        if name in ("stop", "new_thread"):
+            what = "to stop a run" if name == "stop" else "for a new chat"
+            raise ObstacleError("does-not-apply", f"The app shows no button {what}. If it has one, set {setting}.")
+        if self.prompts and not self.look["prompt"]:
+            raise ObstacleError("no-control", f"The prompt was gone when the user wanted to {name}.")
+        seen = listed(self.look["prompt"] or buttons)
+        raise ObstacleError("not-driven", f"No button clearly means `{name}`. These were seen: {seen}. Set {setting}.")
 
-    async def _use(self, name: str, text: str | None = None) -> None:
-        """Clicks a control, or fills the text box."""
-        watch, look = self._watch, self._watch.look
-        what = "The text box" if name == "input" else f"`ui.actions.{name}`"
-        selector = look["input"] if name == "input" else look["actions"][name]
-        what += f" (`{selector}`)" if selector else ""
-        layer: Layer = "approval-gate" if name in ("approve", "reject") else "ui-update"
-        deadline = monotonic() + self._check.timeout
-        while name in watch.look["usable"] or await watch.until(
-            lambda: name in watch.look["usable"], self._check.grace
-        ):
-            handle = await self._page.evaluate_handle("(name) => aguiFixtureCheck.control(name)", name)
-            try:
-                if element := handle.as_element():
-                    await (element.click() if text is None else element.fill(text))
-                    await self._page.evaluate("globalThis.aguiFixtureCheck?.stirred()")
-                    return
-            except Error:  # The app drew the element again, or something covers it.
-                pass
-            if monotonic() > deadline:
-                raise StepError(f"{what} shows, and could not be used. Something may cover it.", layer)
-            await watch.refresh()
-        raise StepError(f"{what} matched nothing usable when the user needed it.", layer)
+    async def _find(self, target: str) -> ElementHandle:
+        """The last visible match, since a chat's latest card comes last."""
+        matches = self._tab.page.locator(target).filter(visible=True)
+        try:
+            found = await matches.element_handles()
+        except Error as error:
+            raise ObstacleError("not-driven", f"`{target}` is not a target: {first_line(error)}") from None
+        if not found:
+            raise ObstacleError("no-control", f"Nothing matched `{target}` when the user wanted to use it.")
+        return found[-1]
+
+    async def _use(self, doing: Awaitable[None], what: str) -> None:
+        try:
+            await doing
+        except Error as error:
+            raise ObstacleError("not-driven", f"`{what}` could not be used: {first_line(error)}") from None
+
+
+def listed(names: list[str]) -> str:
+    return ", ".join(f'"{without_secrets(name)[:40]}"' for name in names[:8]) or "none"

@@ -66,20 +66,28 @@ def without_echoes(findings: list[Finding]) -> list[Finding]:
     kept: list[Finding] = []
     for finding in findings:
         codes = {earlier["code"] for earlier in kept}
-        repeats = finding["code"] in codes and (finding["code"] != "wrong-text" or finding in kept)
+        repeats = finding["code"] in codes and (finding["code"] not in _EACH_ITS_OWN or finding in kept)
         if not repeats and codes.isdisjoint(_EXPLAINED_BY.get(finding["code"], ())):
             kept.append(finding)
     return kept
 
 
+_EACH_ITS_OWN = ("wrong-text", "wrong-element", "wrong-call")
 _EXPLAINED_BY = {
     "stuck": ("crash", "wrong-trace"),
     "silent": ("crash", "wrong-trace"),
     "wrong-status": ("crash", "wrong-trace", "stale", "ungated", "stuck", "silent", "false-success"),
-    "wrong-retry": ("crash", "wrong-trace"),
-    "wrong-text": ("crash", "wrong-request", "missing-request", "no-control"),
+    "wrong-retry": ("crash", "stuck", "silent", "wrong-trace"),
+    "wrong-element": ("crash", "no-control"),
+    "wrong-call": ("crash", "no-control"),
+    "console-error": ("crash",),
+    "no-control": ("crash", "stuck", "ungated"),
+    "unfinished-stream": ("crash", "no-control", "stuck"),
+    "false-success": ("ungated",),
+    "wrong-request": ("ungated",),
+    "wrong-text": ("crash", "differs", "ungated", "stuck", "wrong-request", "missing-request", "no-control"),
     "page-error": ("crash",),
     "extra-request": ("ungated", "repeated"),
-    "missing-request": ("crash", "no-control", "wrong-request"),
-    "wrong-executions": ("crash", "no-control", "wrong-request", "missing-request"),
+    "missing-request": ("crash", "stuck", "ungated", "no-control", "wrong-request"),
+    "wrong-executions": ("crash", "ungated", "no-control", "wrong-request", "missing-request"),
 }

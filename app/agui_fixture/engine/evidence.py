@@ -43,20 +43,30 @@ class Evidence:
     checkpoints: dict[str, list[Observation]] = field(default_factory=dict)
     pages: set[str | None] = field(default_factory=set)
     done: bool = False
+    has_frames: bool = False
 
     @property
     def ui(self) -> UiState | None:
         return self.moments[-1].ui if self.moments else None
 
 
-def read_evidence(play: Play, timeline: Timeline) -> Evidence:
-    ordered, trusted, missing = _in_order([entry.observation for entry in play.of(Observed)])
+class Report(NamedTuple):
+    observation: Observation
+    at: At | None = None  # Only a frame knows the event that it follows.
+
+
+def read_evidence(play: Play, timeline: Timeline, from_frames: Sequence[Report] = ()) -> Evidence:
+    reported, trusted, missing = in_order(play)
+    # A frontend's own reports are placed by the events that it relayed, or by the journal.
+    ordered = [report.observation for report in from_frames] + reported
+    places = {id(report.observation): report.at for report in from_frames}
+    trusted += len(from_frames)
     arrivals = {id(entry.observation): at for at, entry in enumerate(play.entries) if isinstance(entry, Observed)}
     late = {emitted.fact: emitted.at for emitted in timeline.emitted if emitted.late}
     sent = {emitted.fact: emitted.at for emitted in reversed(timeline.emitted)}
     relaying = {item.sensor for item in ordered if item.fact in sent and not (item.stale and item.fact in late)}
     sensor = next((sensor for sensor in _NEAREST_FIRST if sensor in relaying), None)
-    evidence = Evidence(sensor=sensor, missing=missing)
+    evidence = Evidence(sensor=sensor, missing=missing, has_frames=bool(from_frames))
     attempt, latest_late, relayed = 0, None, PAGE_LOAD
     for position, item in enumerate(ordered):
         evidence.pages.add(item.page)
@@ -77,24 +87,30 @@ def read_evidence(play: Play, timeline: Timeline) -> Evidence:
         if item.ui and not (item.checkpoint and item.ui == evidence.ui):
             known = position < trusted  # Past a gap, the active attempt and the order are unknown.
             evidence.moments.append(
-                Moment(item.ui, len(evidence.observed), attempt * known, latest_late if known else None, relayed)
+                Moment(
+                    item.ui,
+                    len(evidence.observed),
+                    attempt * known,
+                    latest_late if known else None,
+                    places.get(id(item)) or relayed,
+                )
             )
         if item.screen and item.screen.counts is not None:
             evidence.screen = item.screen
         if item.screen and item.screen.errors is not None:
             evidence.page_errors = max(evidence.page_errors or 0, item.screen.errors)
-            at = timeline.before(arrivals[id(item)]) if item.screen.errors else None
+            at = places.get(id(item)) or timeline.before(arrivals[id(item)]) if item.screen.errors else None
             evidence.threw_at = evidence.threw_at or at
             evidence.crashed_at = evidence.crashed_at or (at if item.screen.blank else None)
     return evidence
 
 
-def _in_order(observations: Sequence[Observation]) -> tuple[list[Observation], int, str | None]:
+def in_order(play: Play) -> tuple[list[Observation], int, str | None]:
     """The observations in order, how many come before the first gap, and what is missing there."""
     pages: dict[str | None, dict[int, list[Observation]]] = {}
     loads: dict[str | None, int] = {}
     slots: list[Observation | None] = []  # Unnumbered ones keep their place. None is a place for a numbered one.
-    for item in observations:
+    for item, _ in play.of(Observed):
         if item.seq is None:
             slots.append(item)
         elif item not in (versions := pages.setdefault(item.page, {}).setdefault(item.seq, []))[:2]:

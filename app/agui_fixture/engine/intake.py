@@ -1,11 +1,12 @@
 """Takes a request as the next turn of a case."""
 
 from collections.abc import Sequence
-from typing import Any
+from hashlib import sha256
+from typing import Any, NamedTuple
 
 from agui_fixture import limits
 from agui_fixture.cases.script import Script, Track
-from agui_fixture.engine.journal import Gap, Lacked, Objected, Origin, Play, Run, Sent
+from agui_fixture.engine.journal import Gap, Lacked, Objected, Offered, Origin, Play, Run, Sent
 from agui_fixture.engine.matching import Request, mismatches
 from agui_fixture.engine.player import events_of
 from agui_fixture.errors import FixtureError, conflict, over_limit
@@ -22,7 +23,16 @@ UNCLEAR = (
 )
 
 
-def begin(play: Play, script: Script, body: RunInput, yes_answers: Sequence[Any] = ()) -> Run:
+class Stepped(NamedTuple):
+    """What comes with an attached page's request."""
+
+    click: str
+    via_runtime: bool
+
+
+def begin(
+    play: Play, script: Script, body: RunInput, yes_answers: Sequence[Any] = (), stepped: Stepped | None = None
+) -> Run:
     runs = play.of(Run)
     if len(runs) + len(play.of(Objected)) + len(play.of(Lacked)) + len(play.of(Gap)) >= limits.RUNS_PER_CASE:
         raise over_limit(f"This trial made {limits.RUNS_PER_CASE} requests for the case. Use a new trial id.", 429)
@@ -32,11 +42,49 @@ def begin(play: Play, script: Script, body: RunInput, yes_answers: Sequence[Any]
     for origin in play.setup.of(Origin):
         text = text if origin.input is None else origin.input
     request = _classify(play, body, text, thread, yes_answers)
+    offered = stepped and _offered(len(runs) + 1, request, stepped)
+    if stepped:
+        request = _with_click(play, request, stepped.click)
     track = _choose(play, script, request)
     prompt_id = str(prompt.get("id"))[: limits.ID_LENGTH] if prompt else None
     run = make_run(play, track, request, len(runs) + 1, thread, body.get("runId"), prompt_id)
     play.add(run)
+    if offered:
+        play.add(offered)
     return run
+
+
+def _with_click(play: Play, request: Request, click: str) -> Request:
+    """The user's own click says what an answer means. The laws object to a request that says otherwise."""
+    if request.answer in ("approved", "unclear") and click in ("approve", "reject"):
+        return request._replace(answer="approved" if click == "approve" else "rejected")
+    if request.answer in ("approved", "unclear") and not click and _awaits_approval(play):
+        play.add(Objected("ungated", "approval-gate", "The app answered the approval, though nobody had."))
+        return request._replace(answer="approved")
+    return request
+
+
+def _offered(turn: int, request: Request, stepped: Stepped) -> Offered:
+    body, messages = request.body, request.body.get("messages") or ()
+    resumes, results = (
+        body.get("resume") or (),
+        requests.trailing_results(body) if request.kind == "tool-result" else [],
+    )
+    payload = [entry.get("payload") for entry in resumes] or requests.at(body, "forwardedProps", "command", "resume")
+    lists = (message.get("toolCalls") for message in messages)
+    calls = [str(requests.at(call, "id")) for each in lists if isinstance(each, list) for call in each]
+    with_result = {message.get("toolCallId") for message in messages if isinstance(message.get("toolCallId"), str)}
+    return Offered(
+        turn,
+        stepped.via_runtime,
+        tuple(str(tool.get("name")) for tool in body.get("tools") or ()),
+        body.get("state") if turn == 1 else None,
+        stepped.click,
+        request.answer,
+        sha256(repr(payload or [requests.text_of(result) for result in results[:1]]).encode()).hexdigest(),
+        (*(str(entry.get("interruptId")) for entry in resumes), *(str(each.get("toolCallId")) for each in results)),
+        tuple(id for id in calls if id not in with_result),
+    )
 
 
 def _classify(play: Play, body: RunInput, text: str, thread: str, yes_answers: Sequence[Any]) -> Request:
@@ -96,9 +144,15 @@ def _lacking(play: Play, body: RunInput) -> str | None:
     return None
 
 
+def _awaits_approval(play: Play) -> bool:
+    latest = [sent for sent in play.of(Sent)[-50:] if sent.run is play.of(Run)[-1]]
+    return any(
+        emit.carried and emit.carried.kind == "approval_required" for sent in latest for _, emit in sent.send.marked
+    )
+
+
 def _unwanted(play: Play, message: str) -> Objected:
-    carried = [emit.carried for sent in play.of(Sent)[-3:] for _, emit in sent.send.marked if emit.carried]
-    if carried and carried[-1].kind == "approval_required":
+    if _awaits_approval(play):
         return Objected("ungated", "approval-gate", f"{message} Nobody had answered the approval.")
     return Objected("extra-request", "request", message)
 

@@ -8,6 +8,7 @@ from agui_fixture.cases.loader import LoadedCase
 from agui_fixture.cases.script import Send, Track
 from agui_fixture.model.findings import Finding, Law, Layer, Unmet
 from agui_fixture.model.observation import Observation
+from agui_fixture.model.page import Ui
 
 E = TypeVar("E")
 # The playground's trial ids begin with this. An id outlasts a restart of the server, and a trial's set-up does not.
@@ -59,10 +60,9 @@ class Sent(NamedTuple):
 
 
 class Executed(NamedTuple):
-    """The case's tool ran, and the event with this index tells of it."""
+    """The case's tool ran."""
 
     turn: int
-    next: int
 
 
 class Held(NamedTuple):
@@ -85,6 +85,7 @@ class Routed(NamedTuple):
 
     route: str
     time: float
+    thread: str | None = None
 
 
 class Addressed(NamedTuple):
@@ -117,6 +118,28 @@ class Lacked(NamedTuple):
 class Observed(NamedTuple):
     observation: Observation
     time: float
+
+
+class Attached(NamedTuple):
+    """A page runs the fixture's script, so its runs are stepped and its frames are judged."""
+
+    ui: Ui
+    healthy: "tuple[Play, ...]"
+    rerun: str | None
+
+
+class Offered(NamedTuple):
+    """What the laws need to know of an attached page's request."""
+
+    turn: int
+    via_runtime: bool
+    tools: tuple[str, ...]
+    state: Any
+    click: str  # The user's answer since the run before: `approve`, `reject`, `other` or nothing.
+    says: str | None  # How the answer in the request reads.
+    digest: str  # Of that answer.
+    answered: tuple[str, ...]  # The interrupts and the calls that it answers.
+    unanswered: tuple[str, ...]  # The calls in its history that have no result there.
 
 
 class Gap(NamedTuple):
@@ -181,6 +204,10 @@ class Play(Journal):
         experiment = any(entry.experiment for entry in self.setup.of(Configured)[-1:])
         aside = experiment or self.setup.of(Origin) or self.trial_id.startswith(PLAYGROUND)
         return not (aside or self.loaded.case.plays_only)
+
+    @property
+    def attached(self) -> Attached | None:
+        return next(iter(self.of(Attached)), None)
 
     @property
     def was_played(self) -> bool:

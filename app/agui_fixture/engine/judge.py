@@ -1,59 +1,72 @@
 """The verdict: a pure function of a case, its journal and the time."""
 
-from typing import get_args
-
 from agui_fixture.engine.diagnosis import diagnose, without_echoes
+from agui_fixture.engine.driven import ALWAYS, judge_driven
 from agui_fixture.engine.evidence import Evidence, read_evidence
 from agui_fixture.engine.journal import Ended, Executed, Held, Observed, Origin, Play, Routed
 from agui_fixture.engine.outcome import Outcome
 from agui_fixture.engine.request_checks import check_requests, unmet_need
 from agui_fixture.engine.screen_checks import blind_spots, check_screen
+from agui_fixture.engine.strip import exhibits
 from agui_fixture.engine.timeline import Timeline
-from agui_fixture.model.findings import Finding, NotRun, gap
+from agui_fixture.model.findings import Code, Finding, gap
 from agui_fixture.model.results import Index, Row, TraceEvent, UiCheck, Verdict
 from agui_fixture.model.trace import Divergence, Fact, first_divergence, first_divergence_by_operation
 
 QUIET_SECONDS = 1.0
+_OBSTACLES = ("does-not-apply", "not-driven")
+# What was refused or left undone may be just what the other checks miss.
+_BLAMELESS: tuple[Code, ...] = ("refused", "not-driven")
 
 
 def judge(play: Play, now: float) -> tuple[Row, float | None]:
     """The row, and the time at which it will close by itself if nothing more happens."""
     case, timeline = play.loaded.case, Timeline(play)
-    evidence = read_evidence(play, timeline)
+    driven = judge_driven(play, timeline)
+    evidence = read_evidence(play, timeline, driven.reports)
     expected, evidence.observed = _compared(play, evidence, timeline)
     compare = first_divergence_by_operation if case.expect.operations else first_divergence
     divergence = compare(expected, evidence.observed)
-    screen = check_screen(case.expect, evidence, timeline)
-    outcome = check_requests(play, evidence, timeline) + screen
+    screen = check_screen(driven.expect, evidence, timeline, driven.check)
+    requests = check_requests(play, evidence, timeline)
+    # Where the driver could not do its part, only the laws and the requests that came can blame the app.
+    if any(finding["code"] == "crash" for finding in driven.outcome.faults):
+        divergence, screen, requests = None, Outcome(), Outcome()
+    if obstacles := [finding for finding in driven.outcome.gaps if finding["code"] in _OBSTACLES]:
+        divergence, screen.faults = None, []
+        requests.faults = [finding for finding in requests.faults if finding["code"] == "ungated"]
+    outcome = driven.outcome + requests + screen
     wrong_event = bool(divergence and divergence.observed)
     broken = wrong_event or bool(outcome.faults)
     no_events = evidence.missing or (None if evidence.has_events or not expected else "No TraceEvent was reported.")
 
     matches = bool(play.of(Observed)) and not (divergence or outcome.shortfalls or outcome.gaps or no_events)
-    settling = (broken or matches) and not evidence.done and not play.open_runs()
+    settling = (broken or matches) and not (evidence.done or play.open_runs() or play.attached)
     closes_at = _changed_at(play) + QUIET_SECONDS if settling else None
     closed = evidence.done or (closes_at is not None and now >= closes_at)
 
     verdict: Verdict
     findings: list[Finding] = []
-    if stoppers := [finding for finding in outcome.gaps if finding["code"] in get_args(NotRun)]:
+    if stoppers := _with(outcome, "missing-case", "interrupted", "unreachable"):
         verdict, findings = "not-run", stoppers
-    elif not broken and (need := unmet_need(play)) and play.has_row:
+    elif not broken and (lacks := _with(outcome, "does-not-apply")):
+        verdict, findings = "not-run", lacks
+    elif not _is_grave(broken, play, outcome) and (need := unmet_need(play)) and play.has_row:
         verdict, findings = "not-run", [gap(need, "does-not-apply")]
     elif not play.was_played:
         verdict, findings = (
             "not-run",
-            _refusals(outcome) or [gap("No request for this case reached the server.", "not-played")],
+            _with(outcome, *_BLAMELESS) or [gap("No request for this case reached the server.", "not-played")],
         )
     elif broken:
         verdict = "fail"
     elif not play.of(Observed):
         nothing = gap("Nothing was reported. Attach the observer, or use `agui-fixture check`.")
-        verdict, findings = "not-observed", [*_refusals(outcome), nothing]
+        verdict, findings = "not-observed", [*_with(outcome, *_BLAMELESS), nothing]
     elif not closed:
         verdict, findings = "pending", [gap(_awaited(divergence, outcome, evidence), "waiting")]
-    elif no_events or _refusals(outcome):
-        verdict, findings = "not-observed", _refusals(outcome) or [gap(str(no_events))]
+    elif no_events or _with(outcome, *_BLAMELESS):
+        verdict, findings = "not-observed", _with(outcome, *_BLAMELESS) or [gap(str(no_events))]
     elif divergence or outcome.shortfalls:
         verdict = "fail"
     elif outcome.gaps or case.plays_only:
@@ -62,13 +75,14 @@ def judge(play: Play, now: float) -> tuple[Row, float | None]:
         verdict = "pass"
 
     if verdict == "fail":
-        findings = outcome.faults + (outcome.shortfalls if closed else [])
+        findings = outcome.faults + (outcome.shortfalls if closed and not obstacles else [])
         # A list that is only short explains nothing while a definite fault stands.
         if divergence and (wrong_event or not outcome.faults):
-            findings.insert(0, diagnose(divergence, expected, evidence, timeline, findings))
-        # No list of known findings may turn a trial green whose input was refused.
-        findings = without_echoes(findings) + _refusals(outcome)
-        if findings[0]["layer"] == "ui-update" and evidence.sensor in ("client", "wire"):
+            laws = len(driven.outcome.faults)
+            findings.insert(laws, diagnose(divergence, expected, evidence, timeline, findings))
+        # No list of known findings may turn a trial green whose input was refused, or that was half played.
+        findings = without_echoes(findings) + _with(outcome, *_BLAMELESS)
+        if findings[0]["layer"] == "ui-update" and evidence.sensor in ("client", "wire") and not play.attached:
             outcome.notes.append(f"Events were seen at the {evidence.sensor}, so the app's adapter is a suspect too.")
 
     index: Index = "none" if divergence is None else divergence.position
@@ -116,6 +130,7 @@ def judge(play: Play, now: float) -> tuple[Row, float | None]:
         row["byOperation"] = True
     for origin in play.setup.of(Origin):
         row["forkOf"] = origin.trial_id
+    exhibits(play, timeline, row)
     return row, None if closed else closes_at
 
 
@@ -130,9 +145,13 @@ def _changed_at(play: Play) -> float:
     return max((entry.time for entry in latest), default=0.0)
 
 
-def _refusals(outcome: Outcome) -> list[Finding]:
-    """Whatever was refused may be what the other checks miss, so they blame nobody."""
-    return [finding for finding in outcome.gaps if finding["code"] == "refused"][:1]
+def _with(outcome: Outcome, *codes: Code) -> list[Finding]:
+    return [finding for finding in outcome.gaps if finding["code"] in codes][:1]
+
+
+def _is_grave(broken: bool, play: Play, outcome: Outcome) -> bool:
+    """Whether a fault stands even in an app that lacks what the case needs."""
+    return any(finding["code"] in ALWAYS for finding in outcome.faults) if play.attached else broken
 
 
 def _compared(play: Play, evidence: Evidence, timeline: Timeline) -> tuple[list[Fact], list[Fact]]:

@@ -1,34 +1,43 @@
 """Plays a turn: a run goes in, and a plan of events, pauses and holds comes out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from agui_fixture.cases.script import Emit, End, EndParts, Hold, Op, Pause, Recall, Release, RunTool, Send
-from agui_fixture.cases.values import filled, literal, map_strings
+from agui_fixture.cases.values import escaped, filled
 from agui_fixture.engine.journal import Executed, Play, Released, Run, Sent
 from agui_fixture.protocol import rules
 
 Plan = Iterator[Sent | Pause | Hold | End]
 
 
-def plan(play: Play, run: Run) -> Plan:
-    """Events enter the journal as they are handed over."""
-    index, stopping = 0, False
+def plan(play: Play, run: Run, deliver: Callable[[Play, Run, Iterator[Op]], Iterator[Op]] | None = None) -> Plan:
+    """Events enter the journal as they are handed over, and as `deliver` has left them."""
+    index, ops = 0, _ops(play, run)
+    for op in deliver(play, run, ops) if deliver else ops:
+        if type(op) is Send:
+            sent = Sent(run, index, op)
+            play.add(sent)
+            index += len(op.events)
+            yield sent
+        elif isinstance(op, Pause | Hold | End):
+            yield op
+
+
+def _ops(play: Play, run: Run) -> Iterator[Op]:
+    stopping = False
     stack: list[Iterator[Op]] = [iter(run.track.ops)]
     while stack:
         op = next(stack[-1], None)
         if type(op) is EndParts:
             endings = rules.endings(history_of(play.of(Sent), run))
-            op = Send([Emit(map_strings(event, lambda text, _: literal(text))) for event in endings])
+            op = Send([Emit(escaped(event)) for event in endings])
         if op is None:
             stack.pop()
         elif type(op) is Send:
-            sent = Sent(run, index, op)
-            play.add(sent)
-            index += len(op.events)
-            yield sent
+            yield op
         elif type(op) is RunTool:
-            play.add(Executed(run.turn, index))
+            play.add(Executed(run.turn))
             stack.append(_branch(op.branches, run.attempt))
         elif type(op) is Recall:
             stack.append(_branch(op.branches, run.values[f"attempt.{op.label}"]))

@@ -1,6 +1,7 @@
 """Whether the script was played to its end, by the requests that it expects and no others."""
 
 from collections import Counter
+from itertools import dropwhile
 
 from agui_fixture.engine.evidence import Evidence
 from agui_fixture.engine.journal import Ended, Executed, Gap, Held, Lacked, Objected, Play, Routed, Run, Stopped
@@ -78,6 +79,12 @@ def unmet_need(play: Play) -> str | None:
     if play.of(Lacked) and not play.of(Run):
         return play.of(Lacked)[0].message
     called = {entry.route for entry in play.of(Routed)}
+    threads = {run.thread for run in play.of(Run)}
+    reloads = any(step.action == "reload" for step in play.loaded.case.user)
+    if play.attached and reloads and threads and "connect" in play.loaded.case.needs and "connect" in called:
+        after_a_run = dropwhile(lambda entry: not isinstance(entry, Run), play.entries)
+        if not any(isinstance(entry, Routed) and entry.thread in threads for entry in after_a_run):
+            return "The app does not open the same thread again after a reload."
     for route in ("info", "connect", "threads"):
         if route in play.loaded.case.needs and route not in called:
             return f"The case needs an app that calls CopilotKit's `/{route}` route, and this one did not."

@@ -1,9 +1,9 @@
 """Holds the screen to what a case expects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from agui_fixture.cases.expect import Expect, ExpectedUi, Phrases
+from agui_fixture.cases.expect import Ending, Expect, ExpectedUi, Phrases
 from agui_fixture.engine.evidence import Evidence
 from agui_fixture.engine.outcome import Outcome
 from agui_fixture.engine.timeline import Timeline
@@ -34,7 +34,10 @@ def blind_spots(expect: Expect, evidence: Evidence) -> list[Status]:
     return [status for status in needed_statuses(expect) if status in blind] if blind else []
 
 
-def check_screen(expect: Expect, evidence: Evidence, timeline: Timeline) -> Outcome:
+def check_screen(
+    expect: Expect, evidence: Evidence, timeline: Timeline, driven: Callable[[Ending], Outcome]
+) -> Outcome:
+    """`driven` checks what only a driver can see."""
     blind = blind_spots(expect, evidence)
     outcome = Outcome(gaps=[_unseen(status) for status in blind])
     if evidence.crashed_at:
@@ -43,15 +46,22 @@ def check_screen(expect: Expect, evidence: Evidence, timeline: Timeline) -> Outc
         )
     if expect.ui:
         outcome.faults += _old_attempts(expect.ui, evidence)
-        _check_history(expect.ui, evidence, blind, timeline.end(), outcome)
-        _check_final(expect.ui, evidence, timeline.end(), outcome)
+
+    def check(ending: Ending) -> Outcome:
+        found = driven(ending)
+        if ending.ui:
+            _check_history(ending.ui, evidence, blind, timeline.end(), found)
+            _check_final(ending.ui, evidence, timeline.end(), found)
+        if ending.text:
+            found += _check_phrases(ending.text, expect.probes, evidence.screen, "At the end", timeline)
+        return found
+
+    outcome += check(expect) + _one_of([check(ending) for ending in expect.any_of])
     for name in expect.checkpoints:
         outcome += _check_checkpoint(expect, name, evidence.checkpoints.get(name, ()), timeline)
-    if expect.text:
-        outcome += _check_phrases(expect.text, expect.probes, evidence.screen, "At the end", timeline)
     errors = f"The page threw {evidence.page_errors} uncaught error(s)."
     if expect.page_errors is None:
-        outcome.notes += [errors] if evidence.page_errors else []
+        outcome.notes += [errors] if evidence.page_errors and not evidence.has_frames else []
     elif evidence.page_errors is None:
         outcome.gaps.append(gap("The count of uncaught page errors was not reported."))
     elif evidence.threw_at:
@@ -59,8 +69,19 @@ def check_screen(expect: Expect, evidence: Evidence, timeline: Timeline) -> Outc
     return outcome
 
 
+def _one_of(choices: list[Outcome]) -> Outcome:
+    misses = [choice.faults + choice.shortfalls for choice in choices]
+    if not all(misses):
+        return min(
+            (choice for choice, missed in zip(choices, misses, strict=True) if not missed),
+            key=lambda each: len(each.gaps),
+        )
+    message = "None of `any_of` holds. " + " ".join(missed[0]["message"] for missed in misses)
+    return Outcome(shortfalls=[{**missed[0], "message": message} for missed in misses[:1]])
+
+
 def _unseen(status: Status) -> Finding:
-    return gap(f"The reporter cannot see the status `{status}`.")
+    return gap(f"The reporter cannot see the status `{status}`. Under `check`, correct or remove `ui.status.{status}`.")
 
 
 def _old_attempts(ui: ExpectedUi, evidence: Evidence) -> list[Finding]:

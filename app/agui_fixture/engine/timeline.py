@@ -23,6 +23,14 @@ def at_event(turn: int, index: int, event: Any) -> At:
     return {"turn": turn, "index": index, "type": type_of(event)[:60] or "UNKNOWN"}
 
 
+def at_end(last: At, dropped: bool) -> At:
+    """Where a stream ended. After a terminal event, a clean close is no event of its own."""
+    if not dropped and last["type"] in (*TERMINAL, "HTTP_ERROR"):
+        return last
+    kind = "CONNECTION_BROKEN" if dropped else "CONNECTION_CLOSED"
+    return {"turn": last["turn"], "index": last["index"] + (last["type"] != "REQUEST"), "type": kind}
+
+
 class Timeline:
     def __init__(self, play: Play) -> None:
         self._play = play
@@ -60,10 +68,8 @@ class Timeline:
         self._reach(at_event(run.turn, sent.first + len(events) - 1, events[-1].event))
 
     def _end(self, ended: Ended) -> None:
-        last = self._ends[ended.turn]
-        if ended.how == "dropped" or (ended.how == "closed" and last["type"] not in (*TERMINAL, "HTTP_ERROR")):
-            kind = "CONNECTION_BROKEN" if ended.how == "dropped" else "CONNECTION_CLOSED"
-            self._reach({"turn": ended.turn, "index": last["index"] + (last["type"] != "REQUEST"), "type": kind})
+        if ended.how != "left":
+            self._reach(at_end(self._ends[ended.turn], ended.how == "dropped"))
 
     def end(self, turn: int | None = None) -> At:
         """The last thing that happened in a turn, or else in the whole play."""
@@ -80,6 +86,12 @@ class Timeline:
         for sent in self._play.of(Sent):
             for index, emit in enumerate(sent.send.events, sent.first):
                 yield at_event(sent.run.turn, index, emit.event), filled(emit.event, sent.run.values)
+
+    def places(self) -> list[At]:
+        """Each event in order, and how each stream ended."""
+        events = [at for at, _ in self.events()]
+        ends = [end for end in self._ends.values() if end not in events]
+        return sorted(events + ends, key=lambda at: (at["turn"], at["index"]))
 
     def of_phrase(self, phrase: str) -> At | None:
         """The last event that completed this phrase."""

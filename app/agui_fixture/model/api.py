@@ -50,6 +50,11 @@ class Forks(TypedDict):
     forks: list[ForkSummary]
 
 
+class Attachment(TypedDict):
+    script: str
+    agentUrls: list[str]
+
+
 class Created(TypedDict):
     id: str
     url: str

@@ -42,8 +42,8 @@ class Frame(_Reported):
     """`items` replaces what lies between the first `head` and the last `tail` items of the frame before."""
 
     at: At
-    moment: Literal["step", "rest", "later"] = Field(
-        "step", description="After a step; once nothing more happens; or after the page's timers were advanced."
+    moment: Literal["action", "step", "rest", "later"] = Field(
+        "step", description="Just before a user's action; after a step; at rest; or after the page's timers ran on."
     )
     head: Count = 0
     tail: Count = 0
@@ -64,6 +64,11 @@ class Element(_Reported):
     text: str
     value: str | None = None
     in_viewport: bool
+
+
+class Elements(_Reported):
+    at: At
+    found: list[list[Element]] = Field(description="The visible matches of each of the case's targets.")
 
 
 class Obstacle(_Reported):

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from agui_fixture import limits
+from agui_fixture.model.frames import Elements, Frame, Obstacle, Picture
 from agui_fixture.model.results import UiState
 from agui_fixture.model.trace import Fact, Kind, Sensor
 
@@ -41,6 +42,11 @@ class Observation(BaseModel):
     screen: Screen | None = Field(None, description="Counts of the case's phrases and of uncaught errors.")
     checkpoint: Id | None = Field(None, description="`ui` and `screen` are what showed at this checkpoint.")
     done: bool = Field(False, description="The frontend has nothing more to report. This closes the trial.")
+    frame: Frame | None = Field(None, description="From a driver: what a person could perceive after a step.")
+    elements: Elements | None = Field(None, description="From a driver: what the case's targets match.")
+    obstacle: Obstacle | None = Field(None, description="From a driver: why it could not play the case to its end.")
+    picture: Picture | None = Field(None, description="From a driver: a screenshot, in base64.")
+    note: Annotated[str, Field(max_length=1000)] | None = Field(None, description="Goes into the row's `notes`.")
     page: Id | None = Field(None, description="An id for this page load, within which `seq` counts.")
     load: Number = Field(0, description="Orders the pages of one tab. Equal ones are in order of arrival.")
     seq: Number | None = Field(None, description="Counts from 0 for each page, trial and case, so that a gap shows.")
@@ -58,9 +64,16 @@ class Observation(BaseModel):
     def _says_something(self) -> Self:
         if self.kind and (self.attempt is None or self.correlationId is None):
             raise ValueError("a TraceEvent needs `attempt` and `correlationId` beside `kind`")
-        if not (self.kind or self.ui or self.screen or self.checkpoint or self.done):
+        of_driver = self.frame or self.elements or self.obstacle or self.picture or self.note
+        if not (self.kind or self.ui or self.screen or self.checkpoint or self.done or of_driver):
             raise ValueError("an observation needs `kind`, `ui`, `screen` or `done`")
         return self
+
+    @property
+    def size(self) -> int:
+        """Roughly the memory that it holds."""
+        items = self.frame.items if self.frame else ()
+        return 1500 + sum(700 + len(item.text) for item in items) + (len(self.picture.jpeg) if self.picture else 0)
 
     @property
     def fact(self) -> Fact | None:

@@ -4,7 +4,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from agui_fixture.model.findings import Finding
+from agui_fixture.model.findings import At, Finding
 from agui_fixture.model.trace import Kind, Sensor, Status
 
 FORMAT_VERSION = 1
@@ -54,6 +54,11 @@ class SinceBaseline(TypedDict):
     gone: list[Finding]
 
 
+class Shot(TypedDict):
+    at: At
+    picture: NotRequired[str]  # A JPEG of the page after this step, in base64.
+
+
 class Row(TypedDict):
     caseId: str
     runId: str | None  # None when nobody played the case.
@@ -81,7 +86,9 @@ class Row(TypedDict):
     gates: NotRequired[list[str]]  # The gates at which a stream is held now.
     forkOf: NotRequired[str]
     byOperation: NotRequired[bool]  # The index counts within the divergent event's `correlationId`.
-    # Only `check` sets these.
+    film: NotRequired[list[Shot]]  # The steps of a `fail`, in order.
+    # Only a driver's rows have these.
+    healthyFilm: NotRequired[list[Shot]]  # The steps of the healthy run that a `fail` was compared with.
     screenshot: NotRequired[str]  # A JPEG, in base64.
     screenshotFile: NotRequired[str]
     pageErrors: NotRequired[list[str]]
@@ -93,4 +100,5 @@ class Results(TypedDict):
     status: Verdict
     results: list[Row]
     evicted: dict[str, int]  # For each case, the trials that were forgotten without a pass.
+    shard: NotRequired[list[int]]  # Which part of a run this is, and of how many.
     idleShards: NotRequired[list[str]]  # The merged files in which nothing was played. Only `report` sets this.

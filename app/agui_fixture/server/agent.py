@@ -6,13 +6,14 @@ from typing import Any
 from fastapi import Response
 from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
+from starlette.datastructures import QueryParams
 from starlette.routing import BaseRoute
 from starlette.types import Receive, Scope, Send
 
 from agui_fixture import limits
 from agui_fixture.cases.catalogue import AUTO
 from agui_fixture.engine import intake
-from agui_fixture.engine.journal import Addressed, Run
+from agui_fixture.engine.journal import Addressed, Attached, Run
 from agui_fixture.errors import FixtureError
 from agui_fixture.protocol import copilotkit
 from agui_fixture.protocol.request import RunInput, is_side_run, text_of, user_messages
@@ -109,7 +110,9 @@ async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) 
         trial = service.trial(trial_id or "default")
         played = trial.play(loaded)
         service.changed(trial.id)
-        run = intake.begin(played, loaded.script(service.pace > 0), body, service.options.yes_answers)
+        stepped = _stepped(scope, via_runtime=route.agent is not None) if played.has(Attached) else None
+        script = loaded.script(service.pace > 0 or bool(stepped))
+        run = intake.begin(played, script, body, service.options.yes_answers, stepped)
     except FixtureError as error:
         if route.name == "run" and error.status != 409:  # The journal has the reason for a 409 already.
             named = ids_named("threadId", error.start if isinstance(error, BodyTooLargeError) else raw)
@@ -117,9 +120,16 @@ async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) 
         raise
     if route.agent not in (None, "default"):
         played.add(Addressed(run.turn, route.agent[: limits.ID_LENGTH]))
-    copied = 4 * len(raw) if len(run.values) > 5 else len(run.prompt)
+    copied = 4 * len(raw) if len(run.values) > 5 or stepped else len(run.prompt)
     service.store.grow(trial, RUN_BYTES + 100 * len(run.track.ops) + copied)
-    await stream.answer(service, played, run, scope, receive, send)
+    await stream.answer(service, played, run, bool(stepped), scope, receive, send)
+
+
+def _stepped(scope: Scope, via_runtime: bool) -> intake.Stepped:
+    query = QueryParams(scope["query_string"])
+    if "stepped" not in query:
+        raise FixtureError("This trial is attached to a page, and takes runs from that page alone.", status=400)
+    return intake.Stepped(query.get("answer", ""), via_runtime)
 
 
 def _read(raw: bytes) -> _Posted:

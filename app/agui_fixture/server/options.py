@@ -9,6 +9,7 @@ from agui_fixture import limits
 from agui_fixture.cases.base import Model, Texts, several
 from agui_fixture.cases.case import Override
 from agui_fixture.engine.known import KnownFailure, Skip
+from agui_fixture.model.page import Ui
 from agui_fixture.protocol.copilotkit import Info
 
 
@@ -25,3 +26,8 @@ class ServerOptions(Model):
     allow_hosts: Texts = []
     max_trials: PositiveInt = limits.TRIALS
     retention: PositiveInt = Field(limits.RETENTION_SECONDS, description="Seconds that a trial is kept after use.")
+    ui: Ui = Field(default_factory=Ui)
+
+    def page_defaults(self) -> tuple[Ui, list[str]]:
+        """The selectors and the agent's URLs for a page that is attached with none of its own."""
+        return self.ui, []

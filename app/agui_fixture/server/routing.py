@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
 from fastapi.routing import APIRoute
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.datastructures import MutableHeaders
 
@@ -68,5 +68,5 @@ async def _service(request: Request) -> Service:
 Served = Annotated[Service, Depends(_service)]
 
 
-def json_response(value: object, status: int = 200) -> Response:
-    return Response(to_json(value), status, media_type="application/json")
+def base_url(request: Request) -> str:
+    return str(request.base_url.replace(path=request.scope.get("root_path", "")))

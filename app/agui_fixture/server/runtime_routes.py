@@ -57,7 +57,7 @@ def _record(service: Service, asked: Asked) -> Http | None:
     # Only a case that asks about a route records it, so that loading a page makes no trial.
     if scripted or route in case.needs or (route == "connect" and (case.connect or route in case.expect.requests)):
         trial = service.trial(asked.trial_id or "default")
-        trial.play(asked.loaded).add(Routed(route, monotonic()))
+        trial.play(asked.loaded).add(Routed(route, monotonic(), asked.body.get("threadId")))
         service.store.grow(trial, 100)
         service.changed(trial.id)
     return scripted

@@ -18,9 +18,6 @@ from agui_fixture.server.exemptions import Exemptions
 from agui_fixture.server.options import ServerOptions
 from agui_fixture.server.store import Store, StoredTrial
 
-# An observation holds roughly this much memory.
-OBSERVATION_BYTES = 1500
-
 
 class Waiter:
     """Sleeps until a time, or until its trial changes."""
@@ -113,7 +110,7 @@ class Service:
             for observation in group:
                 play.add(Observed(observation, monotonic()))
             self.changed(trial.id)
-            self.store.grow(trial, OBSERVATION_BYTES * len(group))
+            self.store.grow(trial, sum(observation.size for observation in group))
 
     def refuse(self, trial_ids: Iterable[str], what: str, error: FixtureError) -> None:
         """What was refused might have shown a fault, so these trials can no longer pass."""

@@ -10,7 +10,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from agui_fixture.cases.case import Http
 from agui_fixture.cases.script import End, Hold, Pause
-from agui_fixture.engine import player
+from agui_fixture.engine import player, stepping
 from agui_fixture.engine.encoding import Wired, on_wire
 from agui_fixture.engine.journal import Ended, Gap, Held, Observed, Play, Released, Run, Stopped
 from agui_fixture.engine.screen_checks import checkpoint_is_met
@@ -35,10 +35,20 @@ def scripted_reply(http: Http) -> tuple[int, Headers, bytes]:
     )
 
 
-async def answer(service: Service, play: Play, run: Run, scope: Scope, receive: Receive, send: Send) -> None:
-    track, plan = run.track, on_wire(player.plan(play, run), run.track.wire)
+async def answer(
+    service: Service, play: Play, run: Run, steps: bool, scope: Scope, receive: Receive, send: Send
+) -> None:
+    track = run.track
+    if steps:
+        scripted = None
+        if track.source.http:
+            status, headers, body = scripted_reply(track.source.http)
+            scripted = (status, {name.decode(): value.decode() for name, value in headers}, body)
+        await _Stream(service, play, run, steps).send(stepping.stepped(play, run, scripted), scope, receive, send)
+        return
+    plan = on_wire(player.plan(play, run), track.wire)
     if not track.instant:
-        await _Stream(service, play, run).send(plan, scope, receive, send)
+        await _Stream(service, play, run, steps).send(plan, scope, receive, send)
         return
     status, headers, body = 200, SSE, b"".join([item for item in plan if type(item) is bytes])
     if track.source.http:
@@ -48,8 +58,8 @@ async def answer(service: Service, play: Play, run: Run, scope: Scope, receive: 
 
 
 class _Stream:
-    def __init__(self, service: Service, play: Play, run: Run) -> None:
-        self.service, self.play, self.run = service, play, run
+    def __init__(self, service: Service, play: Play, run: Run, steps: bool) -> None:
+        self.service, self.play, self.run, self.steps = service, play, run, steps
         self.ended: str | None = None
 
     def _add(self, entry: object) -> None:
@@ -63,13 +73,15 @@ class _Stream:
     async def send(self, plan: Wired, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_unless_dropped(message: Message) -> None:
             # A response that is never completed makes the server break the connection.
-            if self.ended != "dropped":
+            if self.ended != "dropped" or self.steps:
                 await send(message)
 
         with self.service.waiter(self.play.trial_id) as waiter:
             response = EventSourceResponse(
                 self._chunks(plan, waiter), headers={"Cache-Control": "no-cache"}, sep="\n", ping=0
             )
+            if self.steps:
+                response.headers["content-type"] = stepping.MEDIA_TYPE
             try:
                 await response(scope, receive, send_unless_dropped)
             finally:

@@ -24,7 +24,7 @@ from agui_fixture.model.observation import Id
 from agui_fixture.protocol.copilotkit import Info
 from agui_fixture.server.agent import PREFIX
 from agui_fixture.server.results import comparison
-from agui_fixture.server.routing import ERRORS, ControlRoute, Served
+from agui_fixture.server.routing import ERRORS, ControlRoute, Served, base_url
 
 router = APIRouter(tags=["trials"], route_class=ControlRoute, responses=ERRORS)
 _CASE_FILE = {"requestBody": {"required": True, "content": {"application/json": {"schema": {"type": "object"}}}}}
@@ -47,8 +47,7 @@ class ForkRequest(_Body):
 
 
 def _created(request: Request, trial_id: str, case_id: str) -> Created:
-    base = request.base_url.replace(path=request.scope.get("root_path", ""))
-    return {"id": trial_id, "url": f"{base}/trials/{quote(trial_id, safe='')}{PREFIX}/{case_id}"}
+    return {"id": trial_id, "url": f"{base_url(request)}/trials/{quote(trial_id, safe='')}{PREFIX}/{case_id}"}
 
 
 @router.get("/cases")

@@ -1,4 +1,4 @@
-// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `lag` (ms) and `bug`.
+// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `answers`, `lag` (ms) and `bug`.
 import { transports } from "./transports.js";
 
 const { createApp, h, reactive } = Vue;
@@ -17,14 +17,19 @@ document.cookie = "visited=yes";
 fetch(stored.some(Boolean) ? "/visit/again" : "/visit/first");
 
 function take({ type, snapshot, outcome }) {
+  if (query.get("bug") === "shows-nothing") return;
   if (type === "RUN_STARTED") state.status = "running";
+  if (type === "RUN_FINISHED" && state.status === "running") state.status = "idle";
   if (type === "RUN_ERROR") state.status = "failed";
   if (outcome?.type === "interrupt") state.status = "asking";
   if (snapshot?.attempt >= state.attempt) Object.assign(state, snapshot);
   if (type === "RUN_ERROR" && query.get("bug") === "throws") {
     setTimeout(() => {
-      throw new TypeError(`Cannot show ${state.text}: {"secret": 1}`);
+      throw new TypeError(`Key sk-live-abc123def456 cannot show ${state.text}: {"secret": 1}`);
     });
+  }
+  if (type === "RUN_ERROR" && query.get("bug") === "silent-once") {
+    fetch("/first-time").then((reply) => reply.ok && Object.assign(state, { status: "running" }));
   }
   if (type === "RUN_ERROR" && query.get("bug") === "freezes") for (;;);
 }
@@ -41,19 +46,25 @@ function run() {
 
 function submit(event) {
   event.preventDefault();
-  state.text = event.target.elements.request.value;
+  state.text = event.target.elements.what.value;
   run();
 }
 
+const answers = query.get("answers")?.split(",") ?? ["Yes", "No"];
 const views = {
   running: () => h("p", { class: "spinner" }, "Saving"),
   failed: () => [h("p", { role: "alert" }, "Failed"), h("button", { class: "retry", onClick: run }, "Retry")],
   completed: () => h("p", { class: "saved" }, "Saved"),
-  asking: () => h("p", { class: "approval" }, "Go ahead?"),
+  asking: () => h("p", { class: "approval" }, ["Go ahead?", ...answers.map((name) => h("button", name))]),
 };
 
 createApp(() =>
   state.open
-    ? [h("form", { onSubmit: submit }, h("input", { name: "request" })), views[state.status]?.()]
+    ? [
+        h("p", { role: "alert" }, "Your trial ends in 3 days"),
+        h("form", { onSubmit: submit }, h("input", { name: "what" })),
+        query.has("more") && h("textarea", { ariaLabel: "Private message" }),
+        views[state.status]?.(),
+      ]
     : h("button", { class: "launcher", onClick: () => Object.assign(state, { open: true }) }, "Chat"),
 ).mount("#app");

@@ -24,5 +24,6 @@ export const transports = {
     const socket = new WebSocket(`ws://${location.host}/socket`);
     socket.onopen = () => socket.send(body);
   },
+  graphql: () => fetch("/api/copilotkit", { method: "POST", body: '{"operationName": "generate"}' }),
   other: (body) => fetch("/chat", { method: "POST", body: JSON.parse(body).messages[0].content }),
 };

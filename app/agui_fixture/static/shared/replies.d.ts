@@ -3,6 +3,7 @@
 export type Reply =
   | Accepted
   | At
+  | Attachment
   | Brief
   | CaseSummary
   | Cases
@@ -23,6 +24,7 @@ export type Reply =
   | Named
   | Results
   | Row
+  | Shot
   | Sides
   | SinceBaseline
   | StateView
@@ -43,6 +45,10 @@ export interface At {
   turn: number;
   index: number;
   type: string;
+}
+export interface Attachment {
+  script: string;
+  agentUrls: string[];
 }
 export interface Brief {
   id: string;
@@ -176,6 +182,9 @@ export interface Finding {
     | "wrong-status"
     | "wrong-retry"
     | "wrong-text"
+    | "wrong-element"
+    | "wrong-call"
+    | "console-error"
     | "page-error"
     | "wrong-request"
     | "extra-request"
@@ -232,6 +241,7 @@ export interface Results {
   evicted: {
     [k: string]: number;
   };
+  shard?: number[];
   idleShards?: string[];
 }
 export interface Row {
@@ -261,6 +271,8 @@ export interface Row {
   gates?: string[];
   forkOf?: string;
   byOperation?: boolean;
+  film?: Shot[];
+  healthyFilm?: Shot[];
   screenshot?: string;
   screenshotFile?: string;
   pageErrors?: string[];
@@ -281,6 +293,10 @@ export interface UiMoment {
 export interface SinceBaseline {
   new: Finding[];
   gone: Finding[];
+}
+export interface Shot {
+  at: At;
+  picture?: string;
 }
 export interface TableView {
   status: "fail" | "pending" | "not-observed" | "not-run" | "pass";

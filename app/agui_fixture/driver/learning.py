@@ -1,0 +1,117 @@
+"""Learns an app once for each run: how to send in it, which tools it has, and what its healthy runs look like."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from agui_fixture.cases.case import Case
+from agui_fixture.cases.forks import DeclaredTool
+from agui_fixture.driver import lessons
+from agui_fixture.driver.arguments import made_up
+from agui_fixture.driver.stage import Stage
+from agui_fixture.driver.take import Job, Take
+from agui_fixture.driver.user import NotReadyError
+from agui_fixture.errors import FixtureError
+
+# A healthy run is judged by these laws, which need no other run to compare with.
+_OF_HEALTHY_RUNS = {"crash", "junk", "differs", "repeated", "ungated"}
+_MOST_BOXES = 3
+_MOST_TOOLS = 24
+
+
+@dataclass
+class Knowledge:
+    takes: list[Take] = field(default_factory=list)
+    tools: list[DeclaredTool] = field(default_factory=list)
+
+    @property
+    def reply(self) -> Take:
+        return self.takes[0]
+
+    @property
+    def healthy(self) -> list[str]:
+        """Nothing is drawn from a run that crashed."""
+        return [take.trial.id for take in self.takes if "crash" not in take.codes]
+
+    @property
+    def broken(self) -> list[Take]:
+        return [take for take in self.takes if take.codes & _OF_HEALTHY_RUNS]
+
+    def lesson(self, id: str, case: Case, keeps_writes: bool = True) -> Job:
+        return Job(id, case, own=True, counts=False, healthy=self.healthy[:1], keeps_writes=keeps_writes)
+
+
+async def learn_reply(stage: Stage) -> Knowledge:
+    """Tries the likeliest text boxes until one makes a run."""
+    site, job = stage.site, Job(lessons.REPLY, lessons.reply(), own=True, counts=False)
+    await stage.check_selectors()
+    while True:
+        try:
+            take = await stage.play(job)
+        except NotReadyError as error:
+            agents = (site.info or {}).get("agents", {})
+            if error.agent in agents:
+                raise FixtureError(str(error)) from None
+            site.info = {"agents": {**agents, error.agent: {}}}
+            continue
+        look = take.look
+        elsewhere = look and not (look["runs"] or look["unreachable"] or look["otherSend"] or look["refused"])
+        if not (look and elsewhere and site.habits.box + 1 < min(len(look["boxes"]), _MOST_BOXES)):
+            break
+        await stage.forget(take.trial.id)
+        site.habits.box += 1
+    site.habits.proved = True
+    site.info = site.info or take.learnt.get("info") or {}
+    site.first_input = take.learnt.get("input") or {}
+    return Knowledge([await stage.confirm(take) if take.codes & {"not-driven", "differs"} else take])
+
+
+def declared_tools(stage: Stage) -> list[dict[str, Any]]:
+    tools = stage.site.first_input.get("tools")
+    return [tool for tool in tools if isinstance(tool, dict) and tool.get("name")] if isinstance(tools, list) else []
+
+
+async def learn_own_tools(stage: Stage, known: Knowledge, given_args: dict[str, Any]) -> None:
+    """Calls each tool that the app declares. Its writes stay in the page."""
+
+    async def probe(tool: dict[str, Any]) -> tuple[list[Take], DeclaredTool]:
+        name = str(tool["name"])
+        args = given_args[name] if name in given_args else made_up(tool)
+        takes = [await stage.play(known.lesson(lessons.id_for(name), lessons.declared_tool(name, args)))]
+        if "crash" in takes[0].codes:  # It may crash only on arguments that still stream.
+            takes.append(
+                await stage.play(known.lesson(lessons.id_for(name), lessons.declared_tool(name, args, burst=True)))
+            )
+        look, prompts = takes[-1].look, takes[-1].prompts
+        role: Literal["frontend", "human", "silent"] = (
+            "human" if prompts else "frontend" if look and look["runs"] > 1 else "silent"
+        )
+        return takes, DeclaredTool(name, args, role)
+
+    for takes, tool in await asyncio.gather(*map(probe, declared_tools(stage)[:_MOST_TOOLS])):
+        known.takes += takes
+        known.tools.append(tool)
+
+
+async def learn_cases(stage: Stage, known: Knowledge, cases: Sequence[Case]) -> None:
+    """Plays the healthy runs that these cases will be compared with."""
+    declared = {tool["name"] for tool in declared_tools(stage)}
+    borrowing = [case for case in cases if "frontend-tool" in case.needs]
+    own_names = {case.tool.name for case in borrowing if case.tool}
+    jobs = [
+        known.lesson(lessons.id_for(tool.name), lessons.backend_tool(tool, stateless), tool.name in declared)
+        for tool, stateless in lessons.backend_tools(case for case in cases if not case.healthy)
+        if tool.name not in own_names
+    ]
+    if asking := [case.tool for case in cases if case.tool and asks_by_interrupt(case) and case not in borrowing]:
+        jobs.append(known.lesson(lessons.APPROVAL, lessons.approval(asking[0]), asking[0].name in declared))
+    given_args = {case.tool.name: case.tool.args for case in borrowing if case.tool}
+    probing = asyncio.ensure_future(learn_own_tools(stage, known, given_args) if borrowing else asyncio.sleep(0))
+    played = await asyncio.gather(*map(stage.play, jobs))
+    await probing
+    known.takes += played
+
+
+def asks_by_interrupt(case: Case) -> bool:
+    return any(step.approval and step.approval.style == "interrupt" for turn in case.turns for step in turn.steps)

@@ -1,0 +1,151 @@
+"""Takes one tab through one case, and tells the server all that it saw or could not do."""
+
+import asyncio
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from playwright.async_api import Error
+
+from agui_fixture.cases.case import Case
+from agui_fixture.client import Client, Trial
+from agui_fixture.driver.launch import first_line
+from agui_fixture.driver.options import Check
+from agui_fixture.driver.tab import FrozenError, OnPause, Tab
+from agui_fixture.driver.user import Habits, Look, ObstacleError, User
+from agui_fixture.model.findings import At
+from agui_fixture.model.page import Ui
+from agui_fixture.model.results import Row
+
+_READ_ELEMENTS = "(elements) => elements.slice(0, 1000).map(aguiFixturePage.describe)"
+
+
+@dataclass
+class Site:
+    """The app under test, and what has been learnt of it."""
+
+    url: str
+    ui: Ui
+    check: Check
+    habits: Habits = field(default_factory=Habits)
+    info: dict[str, Any] | None = None
+    first_input: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Job:
+    id: str
+    case: Case
+    own: bool = False  # The server does not have this case, so the trial is given it.
+    counts: bool = True
+    healthy: Sequence[str] = ()
+    keeps_writes: bool = False
+    rerun: str | None = None
+    alone: bool = False  # Nothing else runs, and each wait has some real time added.
+    pictures: Sequence[At] = ()
+    last_picture: bool = False  # Whatever the verdict.
+    notes: Sequence[str] = ()
+
+
+@dataclass
+class Take:
+    job: Job
+    trial: Trial
+    row: Row
+    look: Look | None = None
+    prompts: dict[int, list[str]] = field(default_factory=dict)
+    learnt: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def codes(self) -> set[str]:
+        return {finding["code"] for finding in self.row["findings"]}
+
+
+def new_trial(client: Client, job: Job, info: dict[str, Any] | None = None) -> Trial:
+    trial = client.trial(f"check-{secrets.token_hex(4)}")
+    if job.own:
+        trial.put_case(job.id, job.case.to_document())
+    if info is not None or not job.counts:
+        trial.set_up(experiment=not job.counts, info=info)
+    return trial
+
+
+def report(trial: Trial, job: Job, *observations: dict[str, Any]) -> Row:
+    if observations:
+        trial.client.observe(*({"runId": trial.id, "caseId": job.id, **each} for each in observations))
+    return trial.results(job.id)["results"][0]
+
+
+def unplayed(client: Client, job: Job, code: str, message: str) -> Take:
+    """A row for a case that no tab took."""
+    trial = new_trial(client, job)
+    return Take(job, trial, report(trial, job, {"obstacle": {"code": code, "message": message}, "done": True}))
+
+
+def _attach(trial: Trial, job: Job, site: Site, pauses: bool) -> str:
+    options = {
+        "agentUrls": site.check.agent_urls,
+        "allowWrites": site.check.allow_writes,
+        "keepWrites": job.keeps_writes,
+    }
+    ui, healthy = site.ui.model_dump(exclude_none=True), list(job.healthy)
+    return trial.attach(job.id, ui=ui, driven=True, pauses=pauses, healthy=healthy, rerun=job.rerun, **options)[
+        "script"
+    ]
+
+
+async def take(tab: Tab, trial: Trial, job: Job, site: Site, watcher: OnPause | None = None) -> Take:
+    """`watcher` is told of each step, and the page waits for it."""
+    case, told = job.case, list[dict[str, Any]]({"note": note} for note in job.notes)
+    pictures: dict[str, dict[str, Any]] = {}
+
+    async def on_pause(at: At, checkpoint: str | None) -> None:
+        with suppress(Error):  # What could not be read is missing, and the judge says so.
+            if case.expect.targets:
+                locators = (tab.page.locator(target).filter(visible=True) for target in case.expect.targets)
+                told.append(
+                    {"elements": {"at": at, "found": [await each.evaluate_all(_READ_ELEMENTS) for each in locators]}}
+                )
+            if at in job.pictures:
+                pictures[str(at)] = {"picture": {"at": at, "jpeg": await tab.picture()}}
+        if watcher:
+            await watcher(at, checkpoint)
+
+    tab.on_pause = on_pause if case.expect.targets or job.pictures or watcher else None
+    await tab.prepare(await asyncio.to_thread(_attach, trial, job, site, bool(tab.on_pause)), job.keeps_writes)
+    user = User(tab, site.ui, site.check, site.habits, site.check.grace if job.alone else 0)
+    look, learnt = None, dict[str, Any]()
+    try:
+        try:
+            await user.arrive(site.url, may_break="info" in case.routes)
+            await _act(user, case)
+        except ObstacleError as error:
+            told.append({"obstacle": {"code": error.code, "message": str(error)}})
+        look = await tab.call("later")
+        if cause := look["unreachable"] or tab.ward.stopped:
+            told.append({"obstacle": {"code": "unreachable", "message": cause}})
+        learnt = {} if job.counts else await tab.call("learnt")
+    except (FrozenError, Error) as error:
+        # A starved machine can cause either, so it is held against the app only when nothing else runs.
+        what = f"The page crashed or left: {first_line(error)}" if isinstance(error, Error) else "The page froze."
+        told.append({"obstacle": {"code": "crash" if job.alone else "not-driven", "message": what}})
+        await tab.page.context.close()
+    for picture in pictures.values():
+        await asyncio.to_thread(trial.client.observe, {"runId": trial.id, "caseId": job.id, **picture})
+    row = await asyncio.to_thread(report, trial, job, *told, {"done": True})
+    if (job.last_picture or (job.counts and row["verdict"] in ("fail", "not-observed"))) and not tab.page.is_closed():
+        with suppress(Error):
+            row = await asyncio.to_thread(report, trial, job, {"picture": {"jpeg": await tab.picture()}})
+    return Take(job, trial, row, look, user.prompts, learnt)
+
+
+async def _act(user: User, case: Case) -> None:
+    if not case.user:
+        await user.rest()
+    for step in case.user:
+        # One prompt may stand for several questions, and a tool may turn out to need no answer.
+        answered = user.look["runs"] >= len(case.turns) and not user.look["prompt"]
+        if not (step.action == "approve" and answered):
+            await user.do(step, case.input)

@@ -1,0 +1,75 @@
+"""Holds a driven page's elements and its own requests to what a case expects."""
+
+from collections.abc import Callable, Sequence
+
+from agui_fixture.cases.expect import Ending, Expect, ExpectedElement
+from agui_fixture.engine.outcome import Outcome
+from agui_fixture.engine.seen.film import Film
+from agui_fixture.model.findings import At, fault, gap
+from agui_fixture.model.frames import Element
+from agui_fixture.text import without_secrets
+
+Found = Sequence[Sequence[Element]]
+
+
+def check_elements(
+    expected: Sequence[ExpectedElement], expect: Expect, readings: Sequence[tuple[At, Found]], when: str
+) -> Outcome:
+    """Each reading has the matches of every target of the case. The last one is judged."""
+    outcome = Outcome()
+    for element in expected:
+        if not readings or len(readings[-1][1]) != len(expect.targets):
+            return Outcome(gaps=[gap("The case's `elements` were not read. Only `check` and `explore` read them.")])
+        place = expect.targets.index(element.target)
+        problems = [(at, _problem(element, found[place])) for at, found in readings]
+        at, problem = problems[-1]
+        if problem:
+            # It went wrong where this began, unless it was like that from the start and only the end shows it.
+            changes = [step for (step, now), (_, before) in zip(problems[1:], problems, strict=False) if now != before]
+            message = f"{when} `{element.target}` {problem}."
+            outcome.shortfalls.append(fault("wrong-element", "ui-update", message, changes[-1] if changes else at))
+    return outcome
+
+
+def _problem(expected: ExpectedElement, found: Sequence[Element]) -> str | None:
+    if expected.count not in (None, len(found)) or (expected.count is None and not found):
+        return f"shows {len(found)} time(s), not {'at least once' if expected.count is None else expected.count}"
+    tests: list[tuple[object, Callable[[Element], bool], Callable[[Element], str]]] = [
+        (
+            expected.text,
+            lambda one: " ".join(str(expected.text).split()) in one.text,
+            lambda one: f'reads "{without_secrets(one.text)[:80]}", without "{expected.text}"',
+        ),
+        (
+            expected.value,
+            lambda one: one.value == expected.value,
+            lambda one: f'holds "{without_secrets(one.value or "")[:80]}", not "{expected.value}"',
+        ),
+        (
+            expected.in_viewport,
+            lambda one: one.in_viewport == expected.in_viewport,
+            lambda one: f"is {'inside' if one.in_viewport else 'outside'} the viewport",
+        ),
+    ]
+    for wanted, holds, describe in tests:
+        if wanted is not None and found:
+            fitting = [one for one in found if holds(one)]
+            if not fitting:
+                return describe(found[-1])
+            found = fitting
+    return None
+
+
+def check_calls(ending: Ending, expect: Expect, film: Film) -> Outcome:
+    outcome = Outcome()
+    for call in ending.calls:
+        place = expect.all_calls.index(call)
+        made = [still.at for still in film for each in still.frame.calls if place in each.matches]
+        if call.count not in (None, len(made)) or (call.count is None and not made):
+            what = " ".join(filter(None, [call.method, call.path, call.body_has and f'with "{call.body_has}"']))
+            message = (
+                f"{what} was sent {len(made)} time(s), not {'at least once' if call.count is None else call.count}."
+            )
+            at = made[call.count] if call.count is not None and len(made) > call.count else film[-1].at
+            outcome.shortfalls.append(fault("wrong-call", "request", message, at))
+    return outcome

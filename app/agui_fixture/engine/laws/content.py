@@ -1,0 +1,180 @@
+"""The laws on whether a page shows what it was sent."""
+
+import re
+from collections import Counter
+
+from agui_fixture.engine.journal import Ended, Run
+from agui_fixture.engine.laws.quoting import name, quote
+from agui_fixture.engine.seen.film import Still
+from agui_fixture.engine.seen.marks import is_payload, squeezed
+from agui_fixture.engine.seen.reference import Showing, lost_text
+from agui_fixture.engine.seen.story import Message
+from agui_fixture.engine.seen.view import View
+from agui_fixture.model.findings import Finding, fault
+from agui_fixture.text import without_payloads
+
+_JUNK = re.compile(r"(?<![A-Za-z])(?:undefined|NaN|Invalid Date)(?![a-z]{3})|\[object Object\]")
+# A Markdown renderer drops or rewrites what these lines hold.
+_MARKUP = re.compile(r"\]\(|\]\[|<[/a-zA-Z]|&\w+;|```|~~~|\$|\\|^\s*\[")
+_LIST_MARK = re.compile(r"^\s*(?:\d+[.)]|[-*+] \[[ xX]\])\s")
+# Times, durations and ids differ between any two runs.
+_VOLATILE = re.compile(
+    r"\d+:\d\d(?::\d\d)?(?: ?[AP]M)?|[\d.]+ ?(?:ms|s|sec\w*|min\w*)\b|[\w-]*\d[\w-]{7,}|[\w-]{7,}\d[\w-]*", re.I
+)
+# A chat may take its oldest messages out of the page.
+_LATEST_MESSAGES = 10
+
+
+def crash(view: View) -> Finding | None:
+    film = view.film
+    if film[0].frame.input == "gone" and not film[0].items:
+        return fault("crash", "ui-update", _crashed("The page stays blank", film[0]), film[0].at)
+    gone = [still for still in film if still.frame.input == "gone" and film[0].frame.input != "gone"]
+    for still in gone:
+        blank = not any(item.kind == "text" for item in still.visible)
+        lasts = all(later.frame.input == "gone" for later in film[still.position :])
+        # A form may give way to its outcome, as it does in a healthy run, and a prompt may take the text box's place.
+        usual = any(run.film[-1].frame.input == "gone" for run in view.reference.runs[:1])
+        usual = usual or view.awaits_answer(len(film) - 1) or "retry" in film[-1].frame.offers
+        if lasts and (blank or still.frame.errors or not usual):
+            return fault(
+                "crash",
+                "ui-update",
+                _crashed("The page went blank" if blank else "The text box is gone", still),
+                still.at,
+            )
+    return None
+
+
+def _crashed(what: str, still: Still) -> str:
+    errors = [*still.frame.errors, *still.frame.logged]
+    return f"{what}: {without_payloads(errors[0])}" if errors else f"{what}."
+
+
+def junk(view: View) -> Finding | None:
+    said = " ".join([*view.story.said, *view.story.spoken()])
+    checked = {item.text + item.value for item in view.film[0].items}
+    for still in view.film:
+        for item in still.visible:
+            text = item.text + item.value
+            if text not in checked and item.kind != "icon":
+                checked.add(text)
+                # An error message that the page shows may well say `undefined`.
+                found = None if "Error" in text else _JUNK.search(text)
+                if found and found[0] not in said:
+                    return fault("junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at)
+    return None
+
+
+def differs(view: View) -> Finding | None:
+    same_screen = view.play.loaded.case.expect.same_screen
+    return _wrong_text(view) or _doubled_card(view) or (_other_screen(view) if same_screen else None)
+
+
+def _wrong_text(view: View) -> Finding | None:
+    film, reference = view.film, view.reference
+    # Without a healthy run, only a page that echoes the user's message is known to be a chat.
+    if not (reference.shows_text if reference.runs else any(item.chat for item in film[-1].items)):
+        return None
+    start = max(film.actions("new_thread", "reload"), default=0)
+    ended = {entry.turn for entry in view.play.of(Ended) if entry.how != "left"}
+    troubled = {failure.at["turn"] for failure in view.story.failures if not failure.of_tool}
+    thread = view.play.of(Run)[-1].thread if view.play.of(Run) else None
+    turns = {
+        run.turn for run in view.play.of(Run) if run.thread == thread and view.story.is_legal(run.turn)
+    } & ended - troubled
+    messages = [
+        message for message in view.story.messages if message.pieces and start < film.reaching(message.pieces[0][0])
+    ]
+    for message in messages[-(_LATEST_MESSAGES if reference.keeps_history else 1) :]:
+        if message.replaced or message.pieces[0][0]["turn"] not in turns:
+            continue
+        # A retry or an edit may take an earlier exchange off the page, so each is read at its own end.
+        end = next(
+            (action for action in film.actions() if action > film.reaching(message.pieces[-1][0])), len(film) - 1
+        )
+        if finding := _wrong_message(view, message, end):
+            return finding
+    return None
+
+
+def _wrong_message(view: View, message: Message, end: int) -> Finding | None:
+    still, spoken = view.film[end], "|".join(map(squeezed, [*view.story.spoken(), *view.story.said]))
+    lines = [_LIST_MARK.sub("", line) for line in message.text.splitlines() if not _MARKUP.search(line)]
+    blocks = Counter(squeezed(item.text) for item in still.items if item.kind == "text")
+    for line in (line for line in lines if squeezed(line)):
+        shown = view.times_shown(line, end)
+        if not shown:
+            text, at = "", message.pieces[-1][0]
+            for place, delta in message.pieces[:200]:
+                text += delta
+                if _MARKUP.search(text) or not view.times_shown(text, end):
+                    at = place
+                    break
+            return fault("differs", "ui-update", view.reference.lost_text or lost_text(view, message, end), at)
+        allowed = spoken.count(squeezed(line)) * view.reference.copies + view.times_shown(line, 0)
+        if len(line) > 11 and max(shown, blocks[squeezed(line)]) > allowed:
+            twice = next(
+                (each for each in view.film[: end + 1] if view.times_shown(line, each.position) > allowed), still
+            )
+            return fault("differs", "ui-update", f"{quote(line)} shows more often than it was sent.", twice.at)
+    return None
+
+
+def _doubled_card(view: View) -> Finding | None:
+    calls, last = view.story.calls.values(), view.film[-1]
+    if not calls or view.troubles or any(call.name not in view.reference.success for call in calls):
+        return None
+    allowed = sum((view.reference.success[call.name] for call in calls), view.idle)
+    for item in last.items:
+        mark = view.mark(item)
+        # A list in a result has as many rows as the result says.
+        if mark and not item.listed and view.is_success(mark) and view.mark.of(last)[mark] > allowed[mark]:
+            twice = next(still for still in view.film if view.mark.of(still)[mark] > allowed[mark])
+            return fault("differs", "ui-update", f"{name(item)} shows twice for one call.", twice.at)
+    return None
+
+
+def _other_screen(view: View) -> Finding | None:
+    """The last healthy run is the case's twin. Where it was played twice, what differs between the two is left out."""
+    twin = view.reference.runs[-1]
+    twins = [run for run in view.reference.runs if run.play.loaded.id == twin.play.loaded.id]
+    # What moves by itself, or differs from one load to the next, is no part of the content.
+    pairs = [(view, 0, twin, 0), (twin, -2, twin, -1), (view, -2, view, -1), (twins[0], -1, twin, -1)]
+    unsteady = set()
+    for one, here, other, there in pairs:
+        left, right = _lines(one, here, view), _lines(other, there, view)
+        unsteady |= {_shape(line) for line in (left - right) + (right - left)}
+    mine, theirs = _lines(view, -1, view), _lines(twin, -1, view)
+    extra, missing = (
+        [line for line in lines if _shape(line) not in unsteady] for lines in (mine - theirs, theirs - mine)
+    )
+    if extra:
+        first = next(still for still in view.film if _lines(view, still.position, view)[extra[0]] > theirs[extra[0]])
+        return fault(
+            "differs",
+            "ui-update",
+            f"{quote(extra[0])} shows here, and not when the same content comes another way.",
+            first.at,
+        )
+    if missing:
+        said = squeezed(missing[0])
+        sent = [at for at, event in view.timeline.events() if said in squeezed(str(event))]
+        message = f"{quote(missing[0])} does not show here, and does when the same content comes another way."
+        return fault("differs", "ui-update", message, sent[-1] if sent else view.timeline.end())
+    return None
+
+
+def _lines(run: Showing, position: int, view: View) -> Counter[str]:
+    """A button that any reply has, such as Copy, comes and goes with how messages are grouped."""
+    items = [
+        item
+        for item in run.film[position].items
+        if item.kind in ("text", "field", "button") and not is_payload(item.text)
+    ]
+    items = [item for item in items if item.kind != "button" or run.mark(item) not in view.reference.common]
+    return Counter(_VOLATILE.sub("…", f"{item.text} {item.value}".strip()) for item in items)
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\d+", "#", line)

@@ -1,0 +1,167 @@
+"""The laws on what a page shows once something has gone wrong."""
+
+from agui_fixture.engine.journal import Offered
+from agui_fixture.engine.laws.quoting import name, quote
+from agui_fixture.engine.seen import statuses
+from agui_fixture.engine.seen.film import Still
+from agui_fixture.engine.seen.marks import squeezed
+from agui_fixture.engine.seen.view import BEGINNINGS, View
+from agui_fixture.model.findings import Finding, fault
+from agui_fixture.model.frames import Item
+
+_CAUSES = {
+    "RUN_ERROR": "the run failed",
+    "CONNECTION_BROKEN": "the connection broke",
+    "CONNECTION_CLOSED": "the stream ended unfinished",
+    "HTTP_ERROR": "the request was refused",
+}
+
+
+def _cause(view: View, still: Still) -> str:
+    """What went wrong last, up to this still."""
+    events = [
+        (position, "the tool failed" if failure.of_tool else _CAUSES[failure.at["type"]])
+        for position, failure in view.failures
+    ]
+    events += [
+        (position, f"the user pressed {str(view.film[position - 1].action).title()}") for position in view.refusals
+    ]
+    return max((event for event in events if event[0] <= still.position), default=(0, "the run ended"))[1]
+
+
+def stuck(view: View) -> Finding | None:
+    last = view.film[-1]
+    if last.frame.streams or view.awaits_answer(last.position):
+        return None
+    if left := view.lingering(last, view.fresh(last, 0)):
+        item = min(left, key=lambda each: (each.collapsed, each.kind == "busy"))
+        first = last
+        for still in reversed(view.film):
+            if view.mark(item) not in view.mark.count(view.lingering(still)):
+                break
+            first = still if not (still.frame.streams or still.action or view.awaits_answer(still.position)) else first
+        return fault("stuck", "ui-update", f"{name(item)} still shows after {_cause(view, first)}.", first.at)
+    if last.frame.input == "locked" and all(run.film[-1].frame.input == "ready" for run in view.reference.runs[:1]):
+        return fault("stuck", "ui-update", f"The text box stays locked after {_cause(view, last)}.", last.at)
+    return None
+
+
+def silent(view: View) -> Finding | None:
+    film = view.film
+    for position, failure in view.failures:
+        start = view.beginning(position)
+        end = next((action for action in film.actions() if action >= position), len(film) - 1)
+        stopped = any(start < refusal <= position for refusal in view.refusals)
+        # The app may try again by itself, and the agent may put a tool's failure into words.
+        retried = not failure.of_tool and any(still.at["type"] == "REQUEST" for still in film[position + 1 : end])
+        explained = failure.of_tool and any(
+            film.reaching(message.pieces[0][0]) > position for message in view.story.messages if message.pieces
+        )
+        followed = failure.of_tool and any(position < later <= end for later, _ in view.failures)
+        if (
+            failure.late
+            or stopped
+            or retried
+            or explained
+            or followed
+            or any(map(view.signals, film[start + 1 : end + 1]))
+        ):
+            continue
+        if "error" in {status for still in film[position : end + 1] for status in still.frame.matched}:
+            continue
+        if not view.reference.runs and statuses.has_unread_news(view, film[end]):
+            continue
+        return fault(
+            "silent",
+            "ui-update",
+            f"Nothing on the page tells the user that {_cause(view, film[position])}.",
+            failure.at,
+        )
+    return None
+
+
+def false_success(view: View) -> Finding | None:
+    for still in view.film[min(view.troubles, default=len(view.film)) :]:
+        places = statuses.false_success(view, still)
+        items = [still.items[place] for place in places] or _kept_rows(view, still)
+        if items:
+            words = f"{name(items[0])} shows" if places else f"The row {name(items[0])} stays"
+            return fault("false-success", "ui-update", f"{words} though {_cause(view, still)}.", still.at)
+    return None
+
+
+def _kept_rows(view: View, still: Still) -> list[Item]:
+    """Rows outside the chat that a call put there before it was carried out, and that it never earned."""
+    if still.frame.moment != "later":
+        return []
+    found = []
+    for call in view.story.calls.values():
+        start = view.film.reaching(call.start)
+        done = call.result and not call.failure
+        wrote = any(view.writes(start))
+        if done or wrote or start >= len(view.film) or view.awaits_answer(still.position):
+            continue
+        values = [squeezed(value) for value in call.values if len(value) > 2]
+        rows = [
+            place for place in view.fresh(still, start - 1) if still.items[place].listed and not still.items[place].chat
+        ]
+        signals = [place for place in rows if view.is_signal(still.items[place], still.position)]
+        answered = any(call.name in view.declared and offered.answered for offered in view.play.of(Offered))
+        if not (signals or answered):
+            found += [
+                still.items[place]
+                for place in rows
+                if any(value in squeezed(still.items[place].text) for value in values)
+            ]
+    return found
+
+
+def stale(view: View) -> Finding | None:
+    film = view.film
+    for position, failure in view.failures:
+        if not failure.late:
+            continue
+        for still in film[position:]:
+            appeared = set(view.signals(still)) & set(view.fresh(still, position - 1))
+            if appeared and all(each.late for each in view.failures_in(still)):
+                message = f"{name(still.items[min(appeared)])} appeared when an earlier attempt's failure arrived late."
+                return fault("stale", "active-attempt", message, still.at)
+    last, start = film[-1], view.beginning(len(film) - 1)
+    earlier = [position for position, failure in view.failures if position <= start]
+    troubled = any(not failure.late for failure in view.failures_in(last)) or any(
+        start < each for each in view.refusals
+    )
+    if earlier and not troubled and not last.frame.streams and last.at["turn"] > film[start].at["turn"]:
+        before = {film[start].items[place].text for place in view.signals(film[start])}
+        for item in (last.items[place] for place in view.signals(last)):
+            if item.text in before and item.kind != "button":
+                message = f"{name(item)} still shows after a later run went well."
+                return fault("stale", "active-attempt", message, view.timeline.end())
+    return None
+
+
+def lost_input(view: View) -> Finding | None:
+    film = view.film
+    for position in film.actions("draft", "fill"):
+        typed = " ".join((film[position].frame.typed or "").split())
+        end = next(
+            (
+                action
+                for action in film.actions("reload", "new_thread", "fill", "click", "approve", "reject")
+                if action > position
+            ),
+            len(film) - 1,
+        )
+        holders = [item for item in film[position + 1].items if item.kind == "field" and item.value == typed]
+        for holder in holders if typed else ():
+            in_box = holder.chat and film[position].frame.streams
+            stop = next((action for action in film.actions(*BEGINNINGS) if action > position), end) if in_box else end
+            for still in film[position + 1 : min(end, stop) + 1]:
+                if not any(item.kind == "field" and item.value == typed for item in still.items):
+                    failed = any(position < failure <= still.position for failure, _ in view.failures)
+                    if failed or in_box:
+                        field = quote(holder.text) if holder.text else "a field"
+                        message = f"What the user had typed in {field} is gone after {_cause(view, still)}."
+                        return fault("lost-input", "ui-update", message, still.at)
+                    break
+    return None

@@ -1,0 +1,154 @@
+"""What an app shows when all is well, learnt from its healthy runs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from agui_fixture.engine.evidence import in_order
+from agui_fixture.engine.journal import Offered, Play
+from agui_fixture.engine.seen.film import Film
+from agui_fixture.engine.seen.marks import Mark, Marker, squeezed
+from agui_fixture.engine.seen.story import Message, Story, ToolCall
+from agui_fixture.engine.timeline import Timeline
+from agui_fixture.model.frames import Call
+
+
+class Showing:
+    """One play: what was said, and what was seen."""
+
+    def __init__(self, play: Play, timeline: Timeline) -> None:
+        self.play, self.timeline = play, timeline
+        self.film = Film(item.frame for item in in_order(play)[0] if item.frame)
+        self.story = Story(play, timeline)
+        self.mark = Marker(self.story)
+        self.declared = {name for offered in play.of(Offered) for name in offered.tools}
+
+    def decided(self, call: ToolCall) -> int:
+        """The first still that may show the call's outcome: after its result, the user's answer or its handler."""
+        start = self.film.reaching(call.start)
+        answers = [position + 1 for position in self.film.actions("approve", "reject", "click") if position >= start]
+        if answers and answers[0] - 1 == next(position for position in self.film.actions() if position >= start):
+            return min(answers[0], self.film.reaching(call.result))
+        return self.film.reaching(call.result or call.end)
+
+    def writes(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, Call]]:
+        for still in self.film[start:stop]:
+            calls = (call for call in still.frame.calls if not call.ambient and call.method not in ("GET", "HEAD"))
+            yield from ((still.position, call) for call in calls)
+
+    def times_shown(self, text: str, position: int = -1) -> int:
+        return squeezed(self.film[position].text()).count(squeezed(text))
+
+
+@dataclass
+class Reference:
+    runs: list[Showing] = field(default_factory=list)
+    known: set[Mark] = field(default_factory=set)  # Whatever any healthy run showed.
+    resting: set[Mark] = field(default_factory=set)  # Whatever one showed once it was over.
+    placeholders: set[Mark] = field(default_factory=set)  # Whatever one showed only while arguments streamed.
+    common: set[Mark] = field(default_factory=set)  # Whatever a plain reply shows.
+    success: dict[str, Counter[Mark]] = field(default_factory=dict)  # What follows the success of each tool.
+    cards: set[str] = field(default_factory=set)  # The tools for which the app draws something.
+    proved: set[str] = field(default_factory=set)  # The selectors that were seen to match.
+    routine: set[tuple[str, str]] = field(default_factory=set)  # The writes that go with any message.
+    approved: set[tuple[str, str, str]] = field(default_factory=set)  # The writes that follow an Approve.
+    yes: set[str] = field(default_factory=set)  # Digests of what the app sends for an Approve.
+    shows_text: bool = True
+    keeps_history: bool = True
+    copies: int = 1  # How often a reply shows, as when a side panel repeats it.
+    lost_text: str | None = None  # What a plain reply loses when it streams.
+
+    @cached_property
+    def hides_progress(self) -> bool:
+        """The app shows in no way that a run is going on."""
+        frames = [still.frame for run in self.runs for still in run.film if still.frame.streams]
+        marked = self.passing or any(mark.kind == "busy" for mark in self.known - self.resting)
+        return bool(frames) and not (marked or any("stop" in each.offers or each.input == "locked" for each in frames))
+
+    @cached_property
+    def passing(self) -> set[Mark]:
+        return {mark for mark in self.known - self.resting if mark.kind == "text" and not mark.alarm}
+
+
+@lru_cache(maxsize=16)
+def learnt(plays: Sequence[Play], lengths: Sequence[int]) -> Reference:
+    """`lengths` makes a healthy run that has grown count as another."""
+    reference = Reference([run for run in map(_showing, plays, lengths) if run.film])
+    with_whole_args: set[Mark] = set()
+    for run in reference.runs:
+        spans = [(run.film.reaching(call.start), run.film.reaching(call.end)) for call in run.story.calls.values()]
+        for still in run.film:
+            marks = run.mark.of(still)
+            with_whole_args.update(() if any(start <= still.position < end for start, end in spans) else marks)
+            reference.known.update(marks)
+            reference.resting.update(marks if still.rests else ())
+            reference.proved.update(still.frame.matched)
+        if not (run.story.calls or run.story.asks):
+            _learn_replies(run, reference)
+    reference.placeholders = reference.known - with_whole_args
+    for run in reference.runs:
+        _learn_tools(run, reference)
+        _learn_approvals(run, reference)
+    return reference
+
+
+@lru_cache(maxsize=64)
+def _showing(play: Play, length: int) -> Showing:
+    return Showing(play, Timeline(play))
+
+
+def _learn_replies(run: Showing, reference: Reference) -> None:
+    if reference.common or not run.story.messages:
+        return
+    reference.common.update(mark for still in run.film for mark in run.mark.of(still))
+    reference.routine.update((call.method, call.path) for _, call in run.writes())
+    first, last = run.story.messages[0], run.story.messages[-1]
+    ends = [run.film.next_rest(run.film.reaching(message.pieces[-1][0])) for message in (first, last)]
+    beginning = first.pieces[0][1]
+    # A page that echoes the user's message is a chat, and so owes its reply.
+    is_chat = any(item.chat for item in run.film[-1].items)
+    reference.shows_text = is_chat or bool(run.times_shown(beginning, ends[0]) or run.times_shown(last.text, ends[1]))
+    reference.keeps_history = bool(run.times_shown(beginning, ends[1]))
+    reference.copies = max(1, run.times_shown(last.text, ends[1]))
+    if reference.shows_text and not run.times_shown(first.text, ends[0]):
+        reference.lost_text = lost_text(run, first, ends[0])
+
+
+def lost_text(run: Showing, message: Message, position: int) -> str:
+    kept = ""
+    for _, delta in message.pieces[:200]:
+        if not run.times_shown(kept + delta, position):
+            break
+        kept += delta
+    whole = message.text.strip()
+    whole = whole if len(whole) < 80 else f"{whole[:77]}…"
+    return (
+        f'Of the reply "{whole}", only "{kept.strip()[-60:]}" shows.'
+        if kept.strip()
+        else f'The reply "{whole}" does not show.'
+    )
+
+
+def _learn_tools(run: Showing, reference: Reference) -> None:
+    film = run.film
+    calls = sorted(((run.decided(call), call) for call in run.story.calls.values()), key=lambda pair: pair[0])
+    for place, (decided, call) in enumerate(calls):
+        if decided >= len(film) or call.failure:
+            continue
+        following = [later - 1 for later, _ in calls[place + 1 :] if later > decided]
+        end = min([film.next_rest(decided), *following[:1]])
+        words = run.mark.of(film[end]) - run.mark.of(film[decided - 1])
+        success = Counter({mark: count for mark, count in words.items() if mark not in reference.common})
+        reference.success[call.name] = reference.success.get(call.name, Counter()) | success
+        start = film.reaching(call.start)
+        drawn = {item for still in film[start : end + 1] for item in still.visible} - set(film[start - 1].items)
+        if any(run.mark(item) not in reference.common and not run.mark.is_spoken(item.text) for item in drawn):
+            reference.cards.add(call.name)
+
+
+def _learn_approvals(run: Showing, reference: Reference) -> None:
+    for position in run.film.actions("approve"):
+        writes = run.writes(position + 1, run.film.next_rest(position) + 1)
+        reference.approved.update((call.method, call.path, call.digest) for _, call in writes)
+    reference.yes.update(offered.digest for offered in run.play.of(Offered) if offered.click == "approve")

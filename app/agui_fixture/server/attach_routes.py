@@ -1,0 +1,50 @@
+"""Attaches an unchanged page to a case."""
+
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Body, Request
+
+from agui_fixture.engine.journal import Attached, Configured
+from agui_fixture.errors import conflict, not_found
+from agui_fixture.model.api import Attachment, Named
+from agui_fixture.model.page import PageOptions
+from agui_fixture.protocol.copilotkit import Info
+from agui_fixture.server.agent import PREFIX
+from agui_fixture.server.page_script import page_script
+from agui_fixture.server.routing import ERRORS, ControlRoute, Served, base_url
+
+router = APIRouter(tags=["trials"], route_class=ControlRoute, responses=ERRORS)
+
+
+@router.post("/trials/{trial:text}/cases/{case}/attach")
+async def attach(trial: str, case: str, options: PageOptions, request: Request, service: Served) -> Attachment:
+    """Gives the script that a browser runs before the app's own, to redirect its runs and read its page."""
+    loaded, known = service.case(trial, case), service.store.trials.get(trial)
+    if known and case in known.plays:
+        raise conflict("This trial has begun the case. Use a new trial id, or DELETE /results?trial= first.")
+    for id in options.healthy:
+        if not service.plays(id):
+            raise not_found("Trial", f"The healthy run {id!r:.220} is not held. Raise --max-trials or --retention.")
+    healthy = tuple(play for id in options.healthy for play in service.plays(service.trial(id).id))
+    ui, agent_urls = service.options.page_defaults()
+    ui, agent_urls = options.ui or ui, agent_urls if options.agentUrls is None else options.agentUrls
+    service.trial(trial).play(loaded).add(Attached(ui, healthy, options.rerun))
+    server = base_url(request)
+    place = {
+        "server": server,
+        "trial": trial,
+        "case": case,
+        "target": f"{server}/trials/{quote(trial, safe='')}{PREFIX}/{case}",
+    }
+    script = page_script(place, loaded.case, options, ui, agent_urls, service.own_info(trial) is None)
+    return {"script": script, "agentUrls": agent_urls}
+
+
+@router.post("/trials/{trial:text}/info", include_in_schema=False)
+async def keep_info(trial: str, info: Annotated[Info, Body()], service: Served) -> Named:
+    """An attached page hands over what the app's own runtime answered."""
+    held = service.trial(trial)
+    held.setup.add([Configured({}, False), *held.setup.of(Configured)][-1]._replace(info=info))
+    service.store.grow(held, 20 * len(str(info)))
+    return {"id": trial}

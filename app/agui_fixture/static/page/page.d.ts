@@ -1,0 +1,74 @@
+/** Types of the scripts in this folder, which server/page_script.py joins into one function. */
+
+declare namespace Attached {
+  type Selectors = Partial<Record<string, string>>;
+  type At = { turn: number; index: number; type: string };
+
+  interface Config {
+    server: string;
+    trial: string;
+    case: string;
+    /** The URL that plays the case. */
+    target: string;
+    patterns: { url: string; route: string; envelope: string };
+    ui: { input?: string; root?: string; after?: string; status?: Selectors; actions: Selectors };
+    calls: { path: string; method?: string; body_has?: string }[];
+    keepWrites: boolean;
+    allowWrites: string[];
+    driven: boolean;
+    pauses: boolean;
+    mostRuns: number;
+    /** The server does not have the app's own `/info` yet. */
+    asksInfo: boolean;
+  }
+
+  interface Item {
+    kind?: "button" | "field" | "icon" | "busy";
+    text: string;
+    value?: string;
+    disabled?: boolean;
+    alarm?: boolean;
+    listed?: boolean;
+    chat?: boolean;
+    collapsed?: boolean;
+  }
+
+  interface Seen {
+    item: Item;
+    element: Element;
+  }
+
+  interface Call {
+    method: string;
+    path: string;
+    digest: string;
+    matches: number[];
+    ambient: boolean;
+  }
+
+  /** One line of a stepped answer. */
+  interface Step {
+    at?: At;
+    status?: number;
+    headers?: Record<string, string>;
+    /** Pieces of bytes, one character for each byte. */
+    data?: string[];
+    checkpoint?: string;
+    wait?: number;
+    hold?: string;
+    end?: "closed" | "dropped";
+  }
+
+  /** What the wire needs of the page. */
+  interface Listener {
+    step(step: Step): Promise<void>;
+    /** How the user answered since the last run, if at all. */
+    answer(): string;
+    typed(): string[];
+  }
+
+  type Clock = ReturnType<typeof createClock>;
+  type Screen = ReturnType<typeof createScreen>;
+}
+
+declare var aguiFixturePause: ((at: Attached.At, checkpoint?: string) => Promise<void>) | undefined;
