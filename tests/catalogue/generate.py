@@ -19,7 +19,7 @@ def row(loaded):
     case = loaded.case
     needs = [f"`{case.tool.name}`" if need == "frontend-tool" else need for need in case.needs]
     cells = [
-        f"[{loaded.id}](../fixtures/{loaded.id}.yaml)" + " (slow)" * ("slow" in case.suites),
+        f"[{loaded.id}](../fixtures/{case.suites[0]}/{loaded.id}.yaml)" + " (slow)" * ("slow" in case.suites),
         case.description,
         case.symptom,
         "yes" if is_valid(loaded) else "no",

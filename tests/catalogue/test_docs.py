@@ -32,6 +32,13 @@ def test_every_case_has_a_description_of_its_own_a_symptom_and_a_suite():
     assert len({case.description for case in cases} - {""}) == len(cases) >= 45
 
 
+def test_every_file_reads_alone_and_is_in_the_folder_of_its_first_suite():
+    catalogue, paths = Catalogue(), case_files(BUILT_IN)
+    assert sorted(path.stem for path in paths) == catalogue.ids
+    assert [path.stem for path in paths if "extends" in Document.read(path).data] == []
+    assert [path.stem for path in paths if path.parent.name != catalogue.suites(path.stem)[0]] == []
+
+
 def test_the_published_schema_is_current(schema, capsys):
     assert main(["schema"]) == 0
     assert json.loads(capsys.readouterr().out) == schema, "run: agui-fixture schema > docs/case.schema.json"

@@ -48,7 +48,7 @@ class Catalogue:
     def __init__(self, folders: Sequence[Path] = (), overrides: dict[str, Override] | None = None) -> None:
         self.folders = folders
         self._overrides = overrides or {}
-        self._built_in_paths = {path.stem: path for path in sorted(BUILT_IN.glob("*.yaml"))}
+        self._built_in_paths = {path.stem: path for path in sorted(BUILT_IN.glob("*/*.yaml"))}
         self._built_in: dict[str, LoadedCase] = {}
         self._own: dict[str, LoadedCase] = {}
         self._served: dict[str, LoadedCase] = {}
