@@ -85,7 +85,7 @@ _EXPLAINED_BY = {
     "unfinished-stream": ("crash", "no-control", "stuck"),
     "false-success": ("ungated",),
     "wrong-request": ("ungated",),
-    "wrong-text": ("crash", "differs", "ungated", "stuck", "wrong-request", "missing-request", "no-control"),
+    "wrong-text": ("crash", "silent", "differs", "ungated", "stuck", "wrong-request", "missing-request", "no-control"),
     "page-error": ("crash",),
     "extra-request": ("ungated", "repeated"),
     "missing-request": ("crash", "stuck", "ungated", "no-control", "wrong-request"),

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from agui_fixture import limits
 from agui_fixture.cases.script import Script, Track
-from agui_fixture.engine.journal import Gap, Lacked, Objected, Offered, Origin, Play, Run, Sent
+from agui_fixture.engine.journal import Gap, Lacked, Objected, Offered, Origin, Play, Routed, Run, Sent
 from agui_fixture.engine.matching import Request, mismatches
 from agui_fixture.engine.player import events_of
 from agui_fixture.errors import FixtureError, conflict, over_limit
 from agui_fixture.model.findings import gap
 from agui_fixture.protocol import request as requests
 from agui_fixture.protocol.consent import answer_of
+from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import RunInput
 from agui_fixture.protocol.rules import answered_calls
 from agui_fixture.protocol.sse import dumps
 
+FOLLOW_UP = "follow-up"
+LAST_WORD = "Is there anything else?"
 UNCLEAR = (
     "The answer to the approval reads as neither a yes nor a no, so it was refused. "
     "Set `yes_answers` in agui-fixture.yaml to the payload that your app sends for a yes."
@@ -52,6 +56,16 @@ def begin(
     if offered:
         play.add(offered)
     return run
+
+
+def is_follow_up(play: Play, body: RunInput, click: str) -> bool:
+    """Some clients ask once more when a run ends on a tool's result, to give the agent the last word."""
+    runs = play.of(Run)
+    if click or not runs or requests.is_resume(body) or not requests.trailing_results(body) or _new_result(play, body):
+        return False
+    since = takewhile(lambda entry: entry is not runs[-1], reversed(play.entries))
+    ended_well = "RUN_FINISHED" in [type_of(event) for event in events_of(play.of(Sent)[-1:])][-1:]
+    return ended_well and not any(isinstance(entry, Routed) and entry.route == FOLLOW_UP for entry in since)
 
 
 def _with_click(play: Play, request: Request, click: str) -> Request:

@@ -129,7 +129,9 @@ def plain_run(body: RunInput, text: str | None = None) -> bytes:
         # This is how the runtime answers for an MCP server that it does not have.
         events[1]["result"] = {"error": f"Unknown server: {at(proxied, 'serverId') or at(proxied, 'serverHash')}"}
     if text:
-        events.insert(1, {"type": "TEXT_MESSAGE_CHUNK", "messageId": f"{ids['runId']}-reply", "delta": text})
+        id = {"messageId": f"{ids['runId']}-reply"}
+        parts = (("START", {"role": "assistant"}), ("CONTENT", {"delta": text}), ("END", {}))
+        events[1:1] = [{"type": f"TEXT_MESSAGE_{part}", **id, **fields} for part, fields in parts]
     return sse.encode(events)
 
 

@@ -1,6 +1,7 @@
 """The agent's routes: reads a request, and plays it if it is a run."""
 
 import re
+from time import monotonic
 from typing import Any
 
 from fastapi import Response
@@ -13,12 +14,12 @@ from starlette.types import Receive, Scope, Send
 from agui_fixture import limits
 from agui_fixture.cases.catalogue import AUTO
 from agui_fixture.engine import intake
-from agui_fixture.engine.journal import Addressed, Attached, Run
+from agui_fixture.engine.journal import Addressed, Attached, Routed, Run
 from agui_fixture.errors import FixtureError
 from agui_fixture.protocol import copilotkit
 from agui_fixture.protocol.request import RunInput, is_side_run, text_of, user_messages
 from agui_fixture.server import runtime_routes, stream
-from agui_fixture.server.asgi import BodyTooLargeError, ids_named, invalid, read_body
+from agui_fixture.server.asgi import SSE, BodyTooLargeError, ids_named, invalid, read_body, respond
 from agui_fixture.server.routing import ERRORS
 from agui_fixture.server.service import Service
 
@@ -111,6 +112,10 @@ async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) 
         played = trial.play(loaded)
         service.changed(trial.id)
         stepped = _stepped(scope, via_runtime=route.agent is not None) if played.has(Attached) else None
+        if stepped and intake.is_follow_up(played, body, stepped.click):
+            played.add(Routed(intake.FOLLOW_UP, monotonic()))
+            await respond(send, 200, SSE, copilotkit.plain_run(body, intake.LAST_WORD))
+            return
         script = loaded.script(service.pace > 0 or bool(stepped))
         run = intake.begin(played, script, body, service.options.yes_answers, stepped)
     except FixtureError as error:

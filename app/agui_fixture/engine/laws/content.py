@@ -27,8 +27,8 @@ _LATEST_MESSAGES = 10
 
 def crash(view: View) -> Finding | None:
     film = view.film
-    if film[0].frame.input == "gone" and not film[0].items:
-        return fault("crash", "ui-update", _crashed("The page stays blank", film[0]), film[0].at)
+    if all(still.frame.input == "gone" for still in film) and (film[0].frame.errors or not film[0].items):
+        return fault("crash", "ui-update", _crashed("The page does not come up", film[0]), film[0].at)
     gone = [still for still in film if still.frame.input == "gone" and film[0].frame.input != "gone"]
     for still in gone:
         blank = not any(item.kind == "text" for item in still.visible)
@@ -60,7 +60,7 @@ def junk(view: View) -> Finding | None:
             if text not in checked and item.kind != "icon":
                 checked.add(text)
                 # An error message that the page shows may well say `undefined`.
-                found = None if "Error" in text else _JUNK.search(text)
+                found = None if "Error" in text or item.alarm or is_payload(text) else _JUNK.search(text)
                 if found and found[0] not in said:
                     return fault("junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at)
     return None
@@ -106,9 +106,10 @@ def _wrong_message(view: View, message: Message, end: int) -> Finding | None:
         shown = view.times_shown(line, end)
         if not shown:
             text, at = "", message.pieces[-1][0]
+            drawn = "".join(squeezed(item.text) for item in view.since(message, end))
             for place, delta in message.pieces[:200]:
                 text += delta
-                if _MARKUP.search(text) or not view.times_shown(text, end):
+                if _MARKUP.search(text) or squeezed(text) not in drawn:
                     at = place
                     break
             return fault("differs", "ui-update", view.reference.lost_text or lost_text(view, message, end), at)

@@ -47,8 +47,11 @@ def stuck(view: View) -> Finding | None:
 
 
 def silent(view: View) -> Finding | None:
-    film = view.film
+    film, ui = view.film, view.play.loaded.case.expect.ui
     for position, failure in view.failures:
+        # A lenient client shows the answer of a stream that is only untidy, and the case allows that.
+        if failure.of_runtime and ui and "idle" in ui.status:
+            continue
         start = view.beginning(position)
         end = next((action for action in film.actions() if action >= position), len(film) - 1)
         stopped = any(start < refusal <= position for refusal in view.refusals)
@@ -87,6 +90,20 @@ def false_success(view: View) -> Finding | None:
         if items:
             words = f"{name(items[0])} shows" if places else f"The row {name(items[0])} stays"
             return fault("false-success", "ui-update", f"{words} though {_cause(view, still)}.", still.at)
+    return _unmoved_card(view)
+
+
+def _unmoved_card(view: View) -> Finding | None:
+    """A card may show all that it has from the start. More than a line or two of that is a result."""
+    for call in view.story.calls.values():
+        failed, card = view.film.reaching(call.failure), view.reference.cards.get(call.name, set())
+        if failed < len(view.film) and len(card) > 2:
+            still = view.film[view.film.next_rest(failed)]
+            items = [still.items[place] for place in view.fresh(still, view.film.reaching(call.start) - 1)]
+            if card <= set(map(view.mark, items)) and not view.signals(still):
+                words = ", ".join(quote(item.text) for item in [item for item in items if view.mark(item) in card][:3])
+                message = f"The card still looks like a result ({words}) though the tool failed."
+                return fault("false-success", "ui-update", message, view.film[failed].at)
     return None
 
 

@@ -17,7 +17,9 @@ SUCCESS_WORDS = re.compile(
     r"\b(done|saved|success(ful(ly)?)?|succeeded|completed?|finished|added|created|updated|deleted|sent|submitted"
     r"|approved|accepted|confirmed|booked|launched)\b"
 )
-PROGRESS_WORDS = re.compile(r"(…|\.\.\.)$|^\W*[A-Z][a-z]{2,}ing\b|\b([Ii]n progress|[Pp]lease wait)\b")
+_PROGRESS_WORDS = re.compile(
+    r"(…|\.\.\.)$|^\W*[A-Z][a-z]{2,}ing\b|(?i:\b(in progress|please wait|running|loading|working|pending|executing)\b)"
+)
 _WORD = re.compile(r"[^\W_]+")
 _PAYLOAD = re.compile(r'^\s*[{\[]|"\s*:\s*["\d{\[tfn]')
 _LONGEST_MARK = 60
@@ -32,6 +34,10 @@ class Mark(NamedTuple):
 def squeezed(text: str) -> str:
     """Markdown and layout change spaces and punctuation, so only letters and digits are compared."""
     return "".join(_WORD.findall(text.casefold()))
+
+
+def says_wait(item: Item) -> bool:
+    return item.kind == "busy" or (item.kind in ("text", "button") and bool(_PROGRESS_WORDS.search(item.text)))
 
 
 def is_payload(text: str) -> bool:

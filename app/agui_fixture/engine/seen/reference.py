@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 from agui_fixture.engine.evidence import in_order
 from agui_fixture.engine.journal import Offered, Play
 from agui_fixture.engine.seen.film import Film
-from agui_fixture.engine.seen.marks import Mark, Marker, squeezed
+from agui_fixture.engine.seen.marks import Mark, Marker, says_wait, squeezed
 from agui_fixture.engine.seen.story import Message, Story, ToolCall
 from agui_fixture.engine.timeline import Timeline
-from agui_fixture.model.frames import Call
+from agui_fixture.model.frames import Call, Item
 
 
 class Showing:
@@ -32,10 +32,20 @@ class Showing:
             return min(answers[0], self.film.reaching(call.result))
         return self.film.reaching(call.result or call.end)
 
+    def settled(self, call: ToolCall) -> int:
+        """Like `decided`, but a call of the backend's is never settled without its result."""
+        return self.decided(call) if call.result or call.name in self.declared else len(self.film)
+
     def writes(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, Call]]:
         for still in self.film[start:stop]:
             calls = (call for call in still.frame.calls if not call.ambient and call.method not in ("GET", "HEAD"))
             yield from ((still.position, call) for call in calls)
+
+    def since(self, message: Message, position: int) -> list[Item]:
+        """The blocks of text that have come since a message began."""
+        before = {item.text for item in self.film[self.film.reaching(message.pieces[0][0]) - 1].items}
+        items = (item for item in self.film[position].visible if item.kind == "text" and squeezed(item.text))
+        return [item for item in items if item.text not in before]
 
     def times_shown(self, text: str, position: int = -1) -> int:
         return squeezed(self.film[position].text()).count(squeezed(text))
@@ -49,7 +59,7 @@ class Reference:
     placeholders: set[Mark] = field(default_factory=set)  # Whatever one showed only while arguments streamed.
     common: set[Mark] = field(default_factory=set)  # Whatever a plain reply shows.
     success: dict[str, Counter[Mark]] = field(default_factory=dict)  # What follows the success of each tool.
-    cards: set[str] = field(default_factory=set)  # The tools for which the app draws something.
+    cards: dict[str, set[Mark]] = field(default_factory=dict)  # For each tool that is drawn, its last words.
     proved: set[str] = field(default_factory=set)  # The selectors that were seen to match.
     routine: set[tuple[str, str]] = field(default_factory=set)  # The writes that go with any message.
     approved: set[tuple[str, str, str]] = field(default_factory=set)  # The writes that follow an Approve.
@@ -68,7 +78,7 @@ class Reference:
 
     @cached_property
     def passing(self) -> set[Mark]:
-        return {mark for mark in self.known - self.resting if mark.kind == "text" and not mark.alarm}
+        return {mark for mark in self.known - self.resting if mark.kind in ("text", "button") and not mark.alarm}
 
 
 @lru_cache(maxsize=16)
@@ -77,12 +87,17 @@ def learnt(plays: Sequence[Play], lengths: Sequence[int]) -> Reference:
     reference = Reference([run for run in map(_showing, plays, lengths) if run.film])
     with_whole_args: set[Mark] = set()
     for run in reference.runs:
-        spans = [(run.film.reaching(call.start), run.film.reaching(call.end)) for call in run.story.calls.values()]
+        calls = run.story.calls.values()
+        spans = [(run.film.reaching(call.start), run.film.reaching(call.end)) for call in calls]
         for still in run.film:
             marks = run.mark.of(still)
             with_whole_args.update(() if any(start <= still.position < end for start, end in spans) else marks)
             reference.known.update(marks)
-            reference.resting.update(marks if still.rests else ())
+            if still.rests:
+                # While a call waits for the user, its card may rightly say that it is not done.
+                waits = any(run.film.reaching(call.start) <= still.position < run.settled(call) for call in calls)
+                items = (item for item in still.items if not (waits and says_wait(item)))
+                reference.resting.update(run.mark.count(items))
             reference.proved.update(still.frame.matched)
         if not (run.story.calls or run.story.asks):
             _learn_replies(run, reference)
@@ -116,25 +131,18 @@ def _learn_replies(run: Showing, reference: Reference) -> None:
 
 
 def lost_text(run: Showing, message: Message, position: int) -> str:
-    kept = ""
-    for _, delta in message.pieces[:200]:
-        if not run.times_shown(kept + delta, position):
-            break
-        kept += delta
-    whole = message.text.strip()
+    whole = " ".join(message.text.split())
+    parts = [item.text for item in run.since(message, position) if squeezed(item.text) in squeezed(whole)]
+    kept = max(parts, key=len, default="")
     whole = whole if len(whole) < 80 else f"{whole[:77]}…"
-    return (
-        f'Of the reply "{whole}", only "{kept.strip()[-60:]}" shows.'
-        if kept.strip()
-        else f'The reply "{whole}" does not show.'
-    )
+    return f'Of the reply "{whole}", only "{kept[:80]}" shows.' if kept else f'The reply "{whole}" does not show.'
 
 
 def _learn_tools(run: Showing, reference: Reference) -> None:
     film = run.film
     calls = sorted(((run.decided(call), call) for call in run.story.calls.values()), key=lambda pair: pair[0])
     for place, (decided, call) in enumerate(calls):
-        if decided >= len(film) or call.failure:
+        if run.settled(call) >= len(film) or call.failure:
             continue
         following = [later - 1 for later, _ in calls[place + 1 :] if later > decided]
         end = min([film.next_rest(decided), *following[:1]])
@@ -144,7 +152,8 @@ def _learn_tools(run: Showing, reference: Reference) -> None:
         start = film.reaching(call.start)
         drawn = {item for still in film[start : end + 1] for item in still.visible} - set(film[start - 1].items)
         if any(run.mark(item) not in reference.common and not run.mark.is_spoken(item.text) for item in drawn):
-            reference.cards.add(call.name)
+            last = (run.mark(item) for item in film[end].visible if item in drawn and item.kind == "text")
+            reference.cards[call.name] = {mark for mark in last if mark and mark not in reference.common}
 
 
 def _learn_approvals(run: Showing, reference: Reference) -> None:

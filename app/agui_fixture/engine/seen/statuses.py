@@ -167,14 +167,17 @@ def false_success(view: View, still: Still) -> list[int]:
 
 
 def _counts(view: View, still: Still, expect: Expect) -> Screen:
-    text, counts = still.text(), []
+    """Layout adds and removes spaces, so they are left out on both sides."""
+    text, phrases = "".join(still.text().split()), ["".join(probe.split()) for probe in expect.probes]
     must_show = {phrase for group in (expect.text, *expect.checkpoints.values()) if group for phrase in group.shows}
-    blocks = Counter(item.text for item in still.items if item.kind == "text" and not is_payload(item.text))
-    for phrase in (" ".join(probe.split()) for probe in expect.probes):
+    blocks = Counter(
+        "".join(item.text.split()) for item in still.items if item.kind == "text" and not is_payload(item.text)
+    )
+    counts = []
+    for probe, phrase in zip(expect.probes, phrases, strict=True):
         # A block that is there twice counts, even when a person has to open one of them first.
         doubled = max((count for block, count in blocks.items() if count > 1 and phrase in block), default=0)
-        count = max(text.count(phrase), 0 if phrase in must_show else doubled)
+        count = max(text.count(phrase), 0 if probe in must_show else doubled)
         counts.append(-(-count // view.reference.copies))
-    first = [text.find(" ".join(probe.split())) for probe in expect.probes]
-    order = sorted((probe for probe, count in enumerate(counts) if count), key=first.__getitem__)
+    order = sorted((place for place, count in enumerate(counts) if count), key=lambda place: text.find(phrases[place]))
     return Screen.model_construct(counts=counts, order=order)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
+from agui_fixture.engine.intake import LAST_WORD
 from agui_fixture.engine.journal import Play, Run
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.model.findings import At
@@ -47,6 +48,7 @@ class Failure(NamedTuple):
     words: list[str]  # What the stream said about it.
     of_tool: bool
     late: bool = False
+    of_runtime: bool = False  # The runtime gave up on a stream that broke the protocol or stopped short.
 
 
 class Story:
@@ -68,6 +70,8 @@ class Story:
         problems = {turn: first_problem(events) for turn, events in streams.items()}
         self.illegal = [At(turn=turn, index=found[0], type="") for turn, found in problems.items() if found]
         for run in play.of(Run):
+            if run.track.wire and run.track.wire.newline == "crlf":  # The AG-UI client cannot read these line ends.
+                self.illegal.append(At(turn=run.turn, index=0, type=""))
             end, http = timeline.end(run.turn), run.track.source.http
             if end["type"] in ("CONNECTION_BROKEN", "CONNECTION_CLOSED", "HTTP_ERROR"):
                 self.failures.append(Failure(end, list(strings_in(http and http.body)), of_tool=False))
@@ -88,7 +92,9 @@ class Story:
         elif kind == "MESSAGES_SNAPSHOT" and isinstance(event.get("messages"), list):
             self._snapshot(at, [message for message in event["messages"] if isinstance(message, dict)])
         elif kind == "RUN_ERROR":
-            self.failures.append(Failure(at, [str(event.get("message"))], of_tool=False))
+            self.failures.append(
+                Failure(at, [str(event.get("message"))], False, of_runtime=event.get("code") == "INCOMPLETE_STREAM")
+            )
         elif "REASONING" in kind and delta:
             self._open.setdefault("", Message("")).pieces.append((at, delta))
         else:
@@ -129,7 +135,7 @@ class Story:
 
     def spoken(self) -> list[str]:
         """The whole text of each message, and of the reasoning."""
-        return [message.text for message in [*self.messages, self._open.get("", Message(""))]]
+        return [*(message.text for message in [*self.messages, self._open.get("", Message(""))]), LAST_WORD]
 
     def is_legal(self, turn: int) -> bool:
         return all(at["turn"] != turn for at in self.illegal)

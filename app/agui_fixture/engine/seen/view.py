@@ -6,7 +6,7 @@ from functools import cached_property
 
 from agui_fixture.engine.journal import Play
 from agui_fixture.engine.seen.film import Still
-from agui_fixture.engine.seen.marks import FAILURE_WORDS, PROGRESS_WORDS, SUCCESS_WORDS, Mark, squeezed
+from agui_fixture.engine.seen.marks import FAILURE_WORDS, SUCCESS_WORDS, Mark, says_wait, squeezed
 from agui_fixture.engine.seen.reference import Reference, Showing
 from agui_fixture.engine.seen.story import Failure, ToolCall
 from agui_fixture.engine.timeline import Timeline
@@ -78,7 +78,9 @@ class View(Showing):
         places = [place for place, item in enumerate(still.items) if self.is_signal(item, still.position)]
         if not places:
             return []
-        content = [place for place in self.fresh(still) if place not in places and self._is_content(still.items[place])]
+        fresh = [place for place in self.fresh(still) if place not in places]
+        prompts = [place for place in fresh if self._is_prompt(still.items[place])]
+        content = prompts[-1:] or [place for place in fresh if self._is_content(still.items[place])]
         first = next((place for place, item in enumerate(still.items) if self._is_prompt(item)), len(still.items))
         since = self.beginning(still.position)
         had_exchange = any(start < since for start in self._beginnings)
@@ -101,7 +103,7 @@ class View(Showing):
 
     def _is_content(self, item: Item) -> bool:
         mark = self.mark(item)
-        return item.kind == "text" and (self._is_prompt(item) or mark is None or self.is_success(mark))
+        return item.kind == "text" and (mark is None or self.is_success(mark))
 
     def is_success(self, mark: Mark | None) -> bool:
         """Whether a healthy run shows this once a tool has succeeded."""
@@ -139,22 +141,22 @@ class View(Showing):
         found = []
         for place in range(len(still.items)) if places is None else places:
             item = still.items[place]
-            if (mark := self.mark(item)) and mark in surplus and self._says_wait(still, place, mark):
+            if (mark := self.mark(item)) and mark in surplus and self._lingers(still, place, mark):
                 found.append(item)
         return found
 
-    def _says_wait(self, still: Still, place: int, mark: Mark) -> bool:
+    def _lingers(self, still: Still, place: int, mark: Mark) -> bool:
         item, reference = still.items[place], self.reference
         if item.kind == "busy":
             # A card that was finished in a healthy run may keep a moving ornament.
             return mark not in reference.resting or mark in self.idle
-        sounds_like = item.kind == "text" and bool(PROGRESS_WORDS.search(item.text))
+        sounds_like = says_wait(item)
         if not reference.runs:
             return item.text.endswith(("…", "...")) and sounds_like and mark in self._calm
         if mark not in self.passing or sounds_like:
             return mark in self.passing
         # A card may keep its heading, or a stand-in for a missing value, and say beside it how the call ended.
-        return mark not in reference.placeholders and not self.is_explained(still, place)
+        return item.kind == "text" and mark not in reference.placeholders and not self.is_explained(still, place)
 
     def is_explained(self, still: Still, place: int) -> bool:
         return any(self.is_signal(item, still.position) for item in still.items[max(0, place - 3) : place + 4])

@@ -204,6 +204,11 @@ function createControls({ ui }, screen) {
         for (const element of visible(selector)) idle.add(`${name} ${screen.digest(element.textContent)}`);
       return [...idle].filter((key) => typeof key === "string");
     },
+    /** The new buttons that open a part of the page in place. */
+    disclosures: () =>
+      buttons().filter(
+        ({ element }) => !idle.has(element) && element.matches("[aria-expanded=false]:not([aria-haspopup])"),
+      ),
     newButtons: () => buttons().filter((each) => isNew(each) && each.element.localName !== "summary"),
     /** The buttons of the open prompt. */
     promptButtons() {

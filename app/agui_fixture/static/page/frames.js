@@ -64,8 +64,7 @@ function createFrames(config, screen, controls, wire) {
   }
 
   /** @param {"action" | "step" | "rest" | "later"} moment @param {string} [typed] */
-  function take(moment, typed) {
-    const seen = screen.read(moment !== "step");
+  function take(moment, typed, seen = screen.read(moment !== "step")) {
     controls.update(config.ui.root ? screen.readAll() : seen);
     const said = memory.typed.map(screen.flat);
     const echoes = seen

@@ -42,9 +42,9 @@ function attachToPage(config) {
   const frames = createFrames(config, screen, controls, wire);
   const { memory } = frames;
 
-  /** @param {"step" | "rest" | "later"} moment @param {string} [checkpoint] */
+  /** @param {"step" | "rest"} moment @param {string} [checkpoint] */
   async function take(moment, checkpoint) {
-    screen.finishAnimations(moment === "later" ? LATER_MS : REST_MS);
+    screen.finishAnimations(REST_MS);
     frames.take(moment);
     if (config.pauses) await globalThis.aguiFixturePause?.(memory.at, checkpoint);
   }
@@ -135,6 +135,29 @@ function attachToPage(config) {
       asksPassword: controls.asksPassword(),
       problems: Object.values(frames.problems).flat(),
     };
+  }
+
+  /** Many folds hold nothing until they are opened, so each is opened, read and closed again. @param {Attached.Seen[]} shown */
+  async function folded(shown) {
+    const opened = [];
+    for (let depth = 0; depth < 2; depth++) {
+      refresh();
+      const closed = controls.disclosures().slice(-10);
+      if (!closed.length) break;
+      for (const { element } of closed) click(element);
+      opened.unshift(...closed);
+      await clock.settle(0);
+    }
+    if (!opened.length) return [];
+    screen.finishAnimations(REST_MS);
+    const before = new Set(shown.map(({ element }) => element));
+    const inside = screen
+      .read(true)
+      .filter(({ element, item }) => !before.has(element) && ["busy", undefined].includes(item.kind));
+    for (const { element } of opened) if (element.ariaExpanded === "true") click(element);
+    await clock.settle(0);
+    screen.finishAnimations(REST_MS);
+    return inside.map(({ element, item }) => ({ element, item: { ...item, collapsed: true } }));
   }
 
   /** @param {any} element @param {string} text */
@@ -268,7 +291,10 @@ function attachToPage(config) {
       if (!wire.streams.size) await clock.advance(LATER_MS, () => wire.state.runs > runs);
       await clock.idle();
       if (wire.state.runs > runs) await rest();
-      await take("later");
+      screen.finishAnimations(LATER_MS);
+      const shown = screen.read(true);
+      if (config.pauses) await globalThis.aguiFixturePause?.(memory.at);
+      frames.take("later", undefined, [...shown, ...(await folded(shown))]);
       await frames.flush();
       return look();
     },

@@ -190,6 +190,8 @@ function createScreen({ ui }, clock) {
       const closed = element.localName === "details" && !element.open;
       for (const child of /** @type {Iterable<any>} */ (childrenOf(element))) {
         const inner = closed && child.localName !== "summary" ? { ...context, collapsed: true } : context;
+        // Two labels side by side are apart on the screen, though no space stands between them.
+        if (child.tagName && child.previousSibling?.tagName && child.textContent.length > 1) line += " ";
         if (child.nodeType === Node.ELEMENT_NODE) visit(child, inner);
         else if (
           child.nodeType === Node.TEXT_NODE &&

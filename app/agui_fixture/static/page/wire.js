@@ -216,7 +216,10 @@ function createWire(config, clock, screen, listener) {
       const body = plain ?? (request.body ? await request.clone().text() : undefined);
       const to = url.protocol.startsWith("http") ? recognise(method, url, body) : undefined;
       // An app that loops is left waiting.
-      if (to?.mayRun && state.runs + state.refusals >= config.mostRuns) return new Promise(() => {});
+      if (to?.mayRun && state.runs + state.refusals >= config.mostRuns) {
+        streams.add({ held: "loop" });
+        return new Promise(() => {});
+      }
       if (to) {
         const redirected = redirect(request, body, to);
         clock.track(redirected, 60_000);
@@ -260,7 +263,8 @@ function createWire(config, clock, screen, listener) {
 
   /** Waits until every stream has ended or is held. */
   async function drained() {
-    while (playings.size > [...streams].filter((stream) => stream.held).length) await clock.sleep(1);
+    while (playings.size > [...streams].filter(({ held }) => held && held !== "loop").length)
+      await clock.sleep(1);
     await Promise.all([...streams].map((stream) => stream.busy));
   }
 
