@@ -25,14 +25,19 @@ def run(args: Namespace) -> int:
     settings, (part, parts), numbers = driving.driver_settings(args), driving.shard_of(args), count(1)
     from agui_fixture.cases.catalogue import DEFAULT_SUITE
     from agui_fixture.driver.checking import Checking
+    from agui_fixture.driver.ledger import Ledger
     from agui_fixture.driver.stage import perform
     from agui_fixture.driver.take import Site
 
     def show(row: "Row", total: int) -> None:
         print(f"[{next(numbers)}/{total}] {wording.label(row):12} {row['caseId']}", file=sys.stderr, flush=True)
 
-    pictures = bool(args.report) or args.format == "html"
-    checking = Checking(show, lambda case: driving.rerun_line(args, "check", "--case", case), pictures)
+    def rerun(case: str) -> str:
+        # A healthy run is no case of its own, and is played before any case.
+        return driving.rerun_line(args, "check", [], "--case", case if case in ids else ids[0])
+
+    ids: list[str] = []
+    checking = Checking(Ledger(show, rerun), driving.wants_pictures(args))
     clients: list[Client] = []
     skipped: list[Row] = []
 
@@ -42,10 +47,11 @@ def run(args: Namespace) -> int:
         # A trial that nobody played has one row for each case that is asked for.
         rows = client.results(trial="check-selection", cases=args.case, suites=suites)["results"][part - 1 :: parts]
         skipped.extend(row for row in rows if "skipped" in row or row["findings"][0]["code"] == "missing-case")
-        checking.select(client, [row["caseId"] for row in rows if row not in skipped])
+        ids.extend(row["caseId"] for row in rows if row not in skipped)
+        checking.select(client, ids)
         return client
 
     with ExitStack() as stack:
         perform(Site(args.app, settings.ui, settings.check), connect, checking.run, args.headed, args.report)
-        rows = checking.rows(clients[0])
+        rows = checking.ledger.rows(clients[0])
     return publish(driving.results_of([*rows, *skipped], args), args)

@@ -84,9 +84,13 @@ def results_of(rows: "list[Row]", args: Namespace) -> "Results":
     return results
 
 
-def rerun_line(args: Namespace, command: str, *more: str) -> str:
+def wants_pictures(args: Namespace) -> bool:
+    return bool(args.report) or args.format == "html"
+
+
+def rerun_line(args: Namespace, command: str, given_too: list[str], *more: str) -> str:
     """The same command for a person to run again. A credential in the URL is left out."""
-    words = ["agui-fixture", command, without_secrets(args.app)]
+    words = ["agui-fixture", command, without_secrets(args.app), *given_too]
     for name in ("config", "cases", "agent", "storage_state", "browser", "server"):
         given = getattr(args, name)
         for value in filter(None, given if isinstance(given, list) else [given]):

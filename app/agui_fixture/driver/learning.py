@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from agui_fixture.cases.case import Case
@@ -15,7 +15,7 @@ from agui_fixture.driver.user import NotReadyError
 from agui_fixture.errors import FixtureError
 
 # A healthy run is judged by these laws, which need no other run to compare with.
-_OF_HEALTHY_RUNS = {"crash", "junk", "differs", "repeated", "ungated"}
+OF_HEALTHY_RUNS = {"crash", "junk", "differs", "repeated", "ungated"}
 _MOST_BOXES = 3
 _MOST_TOOLS = 24
 
@@ -36,7 +36,7 @@ class Knowledge:
 
     @property
     def broken(self) -> list[Take]:
-        return [take for take in self.takes if take.codes & _OF_HEALTHY_RUNS]
+        return [take for take in self.takes if take.codes & OF_HEALTHY_RUNS]
 
     def lesson(self, id: str, case: Case, keeps_writes: bool = True) -> Job:
         return Job(id, case, own=True, counts=False, healthy=self.healthy[:1], keeps_writes=keeps_writes)
@@ -111,6 +111,17 @@ async def learn_cases(stage: Stage, known: Knowledge, cases: Sequence[Case]) -> 
     played = await asyncio.gather(*map(stage.play, jobs))
     await probing
     known.takes += played
+
+
+async def with_twin(stage: Stage, job: Job) -> Job:
+    """Plays the case's `healthy` run first. Two screens can be compared only once it is known what always differs."""
+    if not (twin := job.case.healthy):
+        return job
+    case = job.case.model_copy(update={**dict(twin), "healthy": None, "wire": None, "expect": lessons.reply().expect})
+    lesson = Job(lessons.id_for(job.id), case, own=True, counts=False, healthy=job.healthy[:1], keeps_writes=True)
+    twins = [await stage.play(lesson) for _ in range(1 + job.case.expect.same_screen)]
+    sound = [each.trial.id for each in twins if "crash" not in each.codes]
+    return replace(job, healthy=[*job.healthy, *sound], keeps_writes=True)
 
 
 def asks_by_interrupt(case: Case) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from agui_fixture.cases.case import Case, Tool
-from agui_fixture.cases.forks import conversation
+from agui_fixture.cases.forks import DeclaredTool, conversation
 from agui_fixture.cases.values import escaped
 
 REPLY = "healthy-reply"
 APPROVAL = "healthy-approval"
+# An app may draw a card for any tool, so a conversation of its own tools has one of the backend's too.
+BACKEND_TOOL = DeclaredTool("look_up_orchard", {"topic": "autumn fruit"}, "backend")
 _LENIENT = {"laws": True, "requests": {"run": {"min": 1}}}
 _CLOSING = {"optional": True, "steps": [{"say": "That is all for now."}]}
 

@@ -74,7 +74,8 @@ class Stage:
         pictures = [at for place, at in enumerate(film) if any(place in (each - 1, each) for each in wrong[:2])]
         second = await self.play(replace(first.job, alone=True, pictures=pictures, **changes))
         kept, dropped = (first, second) if (first.codes - second.codes) & _NEED_NO_REPEAT else (second, first)
-        await self.forget(dropped.trial.id)
+        if dropped.job.counts:  # Other trials may rest on a healthy run.
+            await self.forget(dropped.trial.id)
         if kept is second and (
             lucky := [each for each in first.row["findings"] if "at" in each and each["code"] not in second.codes]
         ):

@@ -8,7 +8,7 @@ from agui_fixture.engine.evidence import Report
 from agui_fixture.engine.journal import Observed, Offered, Play, Run
 from agui_fixture.engine.laws import broken_laws
 from agui_fixture.engine.outcome import Outcome
-from agui_fixture.engine.seen import statuses
+from agui_fixture.engine.seen import coverage, statuses
 from agui_fixture.engine.seen.film import Still
 from agui_fixture.engine.seen.reference import learnt
 from agui_fixture.engine.seen.view import View
@@ -66,8 +66,10 @@ def judge_driven(play: Play, timeline: Timeline) -> Driven:
         return Driven(expect, outcome)
 
     view = View(play, timeline, learnt(attached.healthy, tuple(each.length for each in attached.healthy)))
-    if expect.same_screen and not view.reference.runs:
-        return Driven(expect, outcome + Outcome(gaps=[gap("The case's healthy run was not played.")]))
+    if expect.same_screen and not view.twins:
+        outcome.gaps.append(gap("The case's healthy run crashed, or was not played.", "not-driven"))
+    if not play.counts and not view.troubles:
+        outcome.notes += coverage.notes(view)
     outcome.faults[:0] = broken_laws(view)
     if any(each["code"] == "crash" for each in outcome.faults):
         outcome.gaps = [each for each in outcome.gaps if each["code"] not in ("not-driven", "does-not-apply")]

@@ -57,10 +57,19 @@ class Finding(TypedDict):
     message: str
     layer: NotRequired[Layer]  # Every finding of a `fail`, other than `refused`, has `layer` and `at`.
     at: NotRequired[At]
+    about: NotRequired[str]  # Findings with the same code and subject are one bug, whatever brought it out.
 
 
-def fault(code: Law | Unmet, layer: Layer, message: str, at: At) -> Finding:
-    return {"code": code, "layer": layer, "message": message, "at": at}
+Bug = tuple[Code, str]
+
+
+def bug_of(finding: Finding) -> Bug:
+    return finding["code"], finding.get("about", finding["message"])
+
+
+def fault(code: Law | Unmet, layer: Layer, message: str, at: At, about: str | None = None) -> Finding:
+    finding: Finding = {"code": code, "layer": layer, "message": message, "at": at}
+    return {**finding, "about": about} if about else finding
 
 
 def gap(message: str, code: NotRun | NotObserved = "not-reported") -> Finding:

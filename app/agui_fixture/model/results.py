@@ -100,5 +100,6 @@ class Results(TypedDict):
     status: Verdict
     results: list[Row]
     evicted: dict[str, int]  # For each case, the trials that were forgotten without a pass.
+    coverage: NotRequired[list[str]]  # What `explore` exercised, in sentences.
     shard: NotRequired[list[int]]  # Which part of a run this is, and of how many.
     idleShards: NotRequired[list[str]]  # The merged files in which nothing was played. Only `report` sets this.

@@ -130,8 +130,8 @@ def plain_run(body: RunInput, text: str | None = None) -> bytes:
         events[1]["result"] = {"error": f"Unknown server: {at(proxied, 'serverId') or at(proxied, 'serverHash')}"}
     if text:
         id = {"messageId": f"{ids['runId']}-reply"}
-        parts = (("START", {"role": "assistant"}), ("CONTENT", {"delta": text}), ("END", {}))
-        events[1:1] = [{"type": f"TEXT_MESSAGE_{part}", **id, **fields} for part, fields in parts]
+        parts = {"START": {"role": "assistant"}, "CONTENT": {"delta": text}, "END": {}}
+        events[1:1] = [{"type": f"TEXT_MESSAGE_{part}", **id, **fields} for part, fields in parts.items()]
     return sse.encode(events)
 
 

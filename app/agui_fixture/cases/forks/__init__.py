@@ -4,7 +4,7 @@ from agui_fixture.cases.forks.change import Change, fork, summaries
 from agui_fixture.cases.forks.declared import DeclaredTool, from_tools
 from agui_fixture.cases.forks.families import Fork, forks_of
 from agui_fixture.cases.forks.reading import conversation
-from agui_fixture.cases.forks.shrinking import size, smaller
+from agui_fixture.cases.forks.shrinking import exchanges_alone, size, smaller, split_at
 from agui_fixture.cases.forks.variant import App, Family
 from agui_fixture.cases.yamltext import to_yaml
 
@@ -15,11 +15,13 @@ __all__ = [
     "Family",
     "Fork",
     "conversation",
+    "exchanges_alone",
     "fork",
     "forks_of",
     "from_tools",
     "size",
     "smaller",
+    "split_at",
     "summaries",
     "to_yaml",
 ]

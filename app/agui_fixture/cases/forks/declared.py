@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.forks.folding import MOST_CHUNKS
-from agui_fixture.cases.forks.outline import Act, Item, Part, Plain, Turn
+from agui_fixture.cases.forks.outline import Act, Item, Part, Plain, Result, Turn
 from agui_fixture.cases.forks.shapes import varied
 from agui_fixture.cases.forks.state import delta
 from agui_fixture.cases.forks.writing import written
@@ -16,7 +16,7 @@ from agui_fixture.cases.values import literal, map_strings
 class DeclaredTool(NamedTuple):
     name: str
     args: Any
-    role: Literal["frontend", "human", "silent"]  # After the call of a silent tool, the app sends nothing.
+    role: Literal["frontend", "human", "silent", "backend"]  # After the call of a silent tool, the app sends nothing.
 
 
 def from_tools(tools: Sequence[DeclaredTool], state: Any = None) -> Case:
@@ -37,8 +37,11 @@ def _exchange(n: int, tool: DeclaredTool) -> Iterator[Turn]:
     call = Part("call", f"call-{n}", _as_data(tool.args), name=literal(tool.name))
     items: list[Item] = [_say(f"before-{n}", f"I am starting on task {n} for you."), call]
     closing = _say(f"after-{n}", f"That is all I have to say about task {n}.")
-    yield Turn([*items, closing] if tool.role == "silent" else items, before=[Act("send", f"Please do task {n}")])
-    if tool.role != "silent":
+    if tool.role == "backend":
+        items.append(Result(call.label, f"result-{n}", {"findings": [{"title": "Quince", "pages": 12}]}))
+    answered = tool.role in ("frontend", "human")
+    yield Turn(items if answered else [*items, closing], before=[Act("send", f"Please do task {n}")])
+    if answered:
         yield Turn([closing], kind="tool-result", before=[Act("approve")] * (tool.role == "human"))
 
 

@@ -58,6 +58,21 @@ def smaller(conversation: Case, fork: Fork, app: App) -> list[Fork]:
     return [candidate for _, candidate in sorted(found, key=lambda entry: entry[0])]
 
 
+def exchanges_alone(conversation: Case) -> list[Case]:
+    turns = read(conversation, {})
+    return [written(conversation, _alone(turns, [span])) for span in exchanges(turns)]
+
+
+def split_at(conversation: Case, turn: int) -> tuple[Case, Case | None]:
+    """The exchange that holds this turn, counted from 1, and the conversation without it."""
+    turns = read(conversation, {})
+    span = exchange_of(turns, min(turn, len(turns)) - 1)
+    others = [each for each in exchanges(turns) if each != span]
+    return written(conversation, _alone(turns, [span])), written(
+        conversation, _alone(turns, others)
+    ) if others else None
+
+
 def _same_change(base: Case, turns: list[Turn], fork: Fork, app: App) -> Fork | None:
     whole = written(base, turns)
     Spelling(whole)

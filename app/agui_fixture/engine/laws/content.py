@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from agui_fixture.engine.journal import Ended, Run
-from agui_fixture.engine.laws.quoting import name, quote
+from agui_fixture.engine.laws.quoting import name, quote, subject
 from agui_fixture.engine.seen.film import Still
 from agui_fixture.engine.seen.marks import is_payload, squeezed
 from agui_fixture.engine.seen.reference import Showing, lost_text
@@ -62,12 +62,14 @@ def junk(view: View) -> Finding | None:
                 # An error message that the page shows may well say `undefined`.
                 found = None if "Error" in text or item.alarm or is_payload(text) else _JUNK.search(text)
                 if found and found[0] not in said:
-                    return fault("junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at)
+                    return fault(
+                        "junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at, subject(view, item)
+                    )
     return None
 
 
 def differs(view: View) -> Finding | None:
-    same_screen = view.play.loaded.case.expect.same_screen
+    same_screen = view.play.loaded.case.expect.same_screen and view.twins
     return _wrong_text(view) or _doubled_card(view) or (_other_screen(view) if same_screen else None)
 
 
@@ -112,13 +114,17 @@ def _wrong_message(view: View, message: Message, end: int) -> Finding | None:
                 if _MARKUP.search(text) or squeezed(text) not in drawn:
                     at = place
                     break
-            return fault("differs", "ui-update", view.reference.lost_text or lost_text(view, message, end), at)
+            return fault(
+                "differs", "ui-update", view.reference.lost_text or lost_text(view, message, end), at, "lost text"
+            )
         allowed = spoken.count(squeezed(line)) * view.reference.copies + view.times_shown(line, 0)
         if len(line) > 11 and max(shown, blocks[squeezed(line)]) > allowed:
             twice = next(
                 (each for each in view.film[: end + 1] if view.times_shown(line, each.position) > allowed), still
             )
-            return fault("differs", "ui-update", f"{quote(line)} shows more often than it was sent.", twice.at)
+            return fault(
+                "differs", "ui-update", f"{quote(line)} shows more often than it was sent.", twice.at, "doubled text"
+            )
     return None
 
 
@@ -132,14 +138,13 @@ def _doubled_card(view: View) -> Finding | None:
         # A list in a result has as many rows as the result says.
         if mark and not item.listed and view.is_success(mark) and view.mark.of(last)[mark] > allowed[mark]:
             twice = next(still for still in view.film if view.mark.of(still)[mark] > allowed[mark])
-            return fault("differs", "ui-update", f"{name(item)} shows twice for one call.", twice.at)
+            return fault("differs", "ui-update", f"{name(item)} shows twice for one call.", twice.at, "a doubled card")
     return None
 
 
 def _other_screen(view: View) -> Finding | None:
-    """The last healthy run is the case's twin. Where it was played twice, what differs between the two is left out."""
-    twin = view.reference.runs[-1]
-    twins = [run for run in view.reference.runs if run.play.loaded.id == twin.play.loaded.id]
+    """Where the healthy run was played twice, what differs between the two is left out."""
+    twins, twin = view.twins, view.twins[-1]
     # What moves by itself, or differs from one load to the next, is no part of the content.
     pairs = [(view, 0, twin, 0), (twin, -2, twin, -1), (view, -2, view, -1), (twins[0], -1, twin, -1)]
     unsteady = set()
@@ -170,7 +175,7 @@ def _lines(run: Showing, position: int, view: View) -> Counter[str]:
     """A button that any reply has, such as Copy, comes and goes with how messages are grouped."""
     items = [
         item
-        for item in run.film[position].items
+        for item in run.film[position].visible
         if item.kind in ("text", "field", "button") and not is_payload(item.text)
     ]
     items = [item for item in items if item.kind != "button" or run.mark(item) not in view.reference.common]

@@ -1,7 +1,7 @@
 """The laws on what a page shows once something has gone wrong."""
 
 from agui_fixture.engine.journal import Offered
-from agui_fixture.engine.laws.quoting import name, quote
+from agui_fixture.engine.laws.quoting import name, quote, subject
 from agui_fixture.engine.seen import statuses
 from agui_fixture.engine.seen.film import Still
 from agui_fixture.engine.seen.marks import squeezed
@@ -40,9 +40,12 @@ def stuck(view: View) -> Finding | None:
             if view.mark(item) not in view.mark.count(view.lingering(still)):
                 break
             first = still if not (still.frame.streams or still.action or view.awaits_answer(still.position)) else first
-        return fault("stuck", "ui-update", f"{name(item)} still shows after {_cause(view, first)}.", first.at)
+        message = f"{name(item)} still shows after {_cause(view, first)}."
+        return fault("stuck", "ui-update", message, first.at, subject(view, item))
     if last.frame.input == "locked" and all(run.film[-1].frame.input == "ready" for run in view.reference.runs[:1]):
-        return fault("stuck", "ui-update", f"The text box stays locked after {_cause(view, last)}.", last.at)
+        return fault(
+            "stuck", "ui-update", f"The text box stays locked after {_cause(view, last)}.", last.at, "the text box"
+        )
     return None
 
 
@@ -79,6 +82,7 @@ def silent(view: View) -> Finding | None:
             "ui-update",
             f"Nothing on the page tells the user that {_cause(view, film[position])}.",
             failure.at,
+            "a tool" if failure.of_tool else "a run",
         )
     return None
 
@@ -89,7 +93,8 @@ def false_success(view: View) -> Finding | None:
         items = [still.items[place] for place in places] or _kept_rows(view, still)
         if items:
             words = f"{name(items[0])} shows" if places else f"The row {name(items[0])} stays"
-            return fault("false-success", "ui-update", f"{words} though {_cause(view, still)}.", still.at)
+            message, about = f"{words} though {_cause(view, still)}.", subject(view, items[0]) if places else "a row"
+            return fault("false-success", "ui-update", message, still.at, about)
     return _unmoved_card(view)
 
 
@@ -103,7 +108,7 @@ def _unmoved_card(view: View) -> Finding | None:
             if card <= set(map(view.mark, items)) and not view.signals(still):
                 words = ", ".join(quote(item.text) for item in [item for item in items if view.mark(item) in card][:3])
                 message = f"The card still looks like a result ({words}) though the tool failed."
-                return fault("false-success", "ui-update", message, view.film[failed].at)
+                return fault("false-success", "ui-update", message, view.film[failed].at, call.name)
     return None
 
 
@@ -142,7 +147,7 @@ def stale(view: View) -> Finding | None:
             appeared = set(view.signals(still)) & set(view.fresh(still, position - 1))
             if appeared and all(each.late for each in view.failures_in(still)):
                 message = f"{name(still.items[min(appeared)])} appeared when an earlier attempt's failure arrived late."
-                return fault("stale", "active-attempt", message, still.at)
+                return fault("stale", "active-attempt", message, still.at, "a late event")
     last, start = film[-1], view.beginning(len(film) - 1)
     earlier = [position for position, failure in view.failures if position <= start]
     troubled = any(not failure.late for failure in view.failures_in(last)) or any(
@@ -153,7 +158,7 @@ def stale(view: View) -> Finding | None:
         for item in (last.items[place] for place in view.signals(last)):
             if item.text in before and item.kind != "button":
                 message = f"{name(item)} still shows after a later run went well."
-                return fault("stale", "active-attempt", message, view.timeline.end())
+                return fault("stale", "active-attempt", message, view.timeline.end(), "an old error")
     return None
 
 
@@ -179,6 +184,6 @@ def lost_input(view: View) -> Finding | None:
                     if failed or in_box:
                         field = quote(holder.text) if holder.text else "a field"
                         message = f"What the user had typed in {field} is gone after {_cause(view, still)}."
-                        return fault("lost-input", "ui-update", message, still.at)
+                        return fault("lost-input", "ui-update", message, still.at, field)
                     break
     return None

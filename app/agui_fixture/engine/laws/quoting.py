@@ -1,5 +1,6 @@
 """How a finding quotes the page."""
 
+from agui_fixture.engine.seen.view import View
 from agui_fixture.model.frames import Item
 from agui_fixture.text import without_secrets
 
@@ -7,6 +8,18 @@ from agui_fixture.text import without_secrets
 def quote(text: str) -> str:
     plain = without_secrets(text)
     return f'"{plain if len(plain) <= 80 else plain[:79] + "…"}"'
+
+
+def subject(view: View, item: Item) -> str:
+    """An item without what the stream put in it."""
+    mark = view.mark(item)
+    return (
+        "a spinner"
+        if item.kind == "busy"
+        else without_secrets(mark.words)[:60]
+        if mark and mark.words
+        else "the stream's words"
+    )
 
 
 def name(item: Item) -> str:

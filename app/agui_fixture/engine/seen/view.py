@@ -34,6 +34,12 @@ class View(Showing):
         self._signals: dict[tuple[int, bool], bool] = {}
         self._beginnings = film.actions(*BEGINNINGS)
 
+    @cached_property
+    def twins(self) -> list[Showing]:
+        """The healthy runs of this very conversation."""
+        turns = self.play.loaded.case.to_document().get("healthy", {}).get("turns")
+        return [run for run in self.reference.runs if run.play.loaded.case.to_document().get("turns") == turns]
+
     def beginning(self, position: int) -> int:
         """The still just before the exchange that this one is in."""
         return max((start for start in self._beginnings if start < position), default=0)
@@ -122,7 +128,8 @@ class View(Showing):
         if decided > position or rejected or self.film.reaching(call.failure) <= position:
             return False
         if call.name in self.declared and not call.result:
-            return decided - 1 in self.film.actions() or not self.awaits_answer(position)
+            is_over = call.start["turn"] < self.film[position].at["turn"] or decided - 1 in self.film.actions()
+            return is_over or not self.awaits_answer(position)
         return decided - 1 in self.film.actions() or self.film.reaching(call.result) <= position
 
     def awaits_answer(self, position: int) -> bool:

@@ -32,7 +32,7 @@ function attachToPage(config) {
   const clock = createClock();
   const screen = createScreen(config, clock);
   const controls = createControls(config, screen);
-  let [answer, begun, steps] = ["", false, 0];
+  let [answer, begun, steps, canStop] = ["", false, 0, false];
   const wire = createWire(config, clock, screen, {
     step,
     typed: () => frames.memory.typed,
@@ -46,6 +46,7 @@ function attachToPage(config) {
   async function take(moment, checkpoint) {
     screen.finishAnimations(REST_MS);
     frames.take(moment);
+    canStop ||= wire.streams.size > 0 && Boolean(controls.control("stop"));
     if (config.pauses) await globalThis.aguiFixturePause?.(memory.at, checkpoint);
   }
 
@@ -222,6 +223,7 @@ function attachToPage(config) {
       input: wire.state.firstInput,
       info: wire.state.info,
       viaRuntime: wire.state.viaRuntime,
+      canStop,
     }),
     /** Reports what there is, after the driver has ended a script that froze the page. */
     abandon() {
