@@ -23,6 +23,10 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def command_line(words: Iterable[str], platform: str = sys.platform) -> str:
     """A command to paste into this platform's shell, which on Windows is PowerShell."""
     if platform != "win32":

@@ -2,12 +2,16 @@
 
 import shutil
 import socket
+from base64 import b64encode
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
 from agui_fixture.cli.main import main
+from agui_fixture.report import render, write_reports
+from agui_fixture.report.shards import read
 
 GREEN = Path(__file__).parents[1] / "released/passed.json"
 
@@ -59,3 +63,28 @@ def test_report_never_removes_a_file_that_it_was_given(folder):
     shutil.copy(GREEN, folder / "results.json")
     assert main(["report", "out/results.json", "missing.json", "--report", str(folder)]) == 2
     assert contents(folder) == {"mine.txt": b"", "results.json": GREEN.read_bytes()}
+
+
+@pytest.mark.parametrize(
+    "rerun",
+    [
+        lambda: main(["report", str(GREEN), "--report", "out"]),
+        lambda: main(["report", "missing.json", "--report", "out"]),
+        lambda: write_reports(read(GREEN), Path("out")),  # As `serve` does.
+    ],
+)
+def test_a_rerun_removes_our_pictures_and_no_others(folder, rerun):
+    failed = read(GREEN.with_name("interrupted.json"))
+    for row in failed["results"]:
+        row.update(caseId="../tool:a/b", screenshot=b64encode(b"ours").decode())
+    Path("failed.json").write_text(render(failed, "json"))
+    main(["report", "failed.json", "--report", "out"])
+    [ours] = folder.glob("*.jpg")
+    theirs = {"tool-failure.jpg", "logo-0123abcd.jpg", f"logo-{sha256(b'theirs').hexdigest()[:8]}.jpg"}
+    for name in theirs:
+        (folder / name).write_bytes(b"theirs")
+    shutil.copy(ours, folder / "kept.jpg")
+
+    rerun()
+
+    assert {path.name for path in folder.glob("*.jpg")} == {*theirs, "kept.jpg"}

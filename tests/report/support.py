@@ -15,3 +15,19 @@ def play(trial, kinds=GOOD):
     shown = {**ids, "ui": {"status": "error", "retry": True}}
     trial.client.observe(*events[:-1], shown, events[-1], {**ids, "done": True})
     return trial
+
+
+def finding(row, code, message):
+    """A finding at the last step of the row's film."""
+    return {"code": code, "layer": "ui-update", "message": message, "at": row["film"][-1]["at"]}
+
+
+def driven(row, case, found, pictures=None):
+    """The row as `check` gives it. `pictures` are of the step before, the wrong one, the end and the healthy run."""
+    row = {**row, "caseId": case, "findings": [found], "rerun": f"agui-fixture check URL --case {case} --headed"}
+    if not pictures:
+        return row
+    before, wrong, last, healthy = pictures
+    *early, second_last, end = row["film"]
+    film = [*early, {**second_last, "picture": before}, {**end, "picture": wrong}]
+    return {**row, "film": film, "screenshot": last, "healthyFilm": [*early, second_last, {**end, "picture": healthy}]}

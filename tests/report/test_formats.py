@@ -8,7 +8,7 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.model.status import status_of
 from agui_fixture.report import FORMATS, markdown, render, wording, write_reports
 from agui_fixture.text import printable
-from tests.report.support import HOSTILE
+from tests.report.support import HOSTILE, driven, finding
 
 
 def test_the_table_marks_the_first_divergence(samples):
@@ -17,6 +17,38 @@ def test_the_table_marks_the_first_divergence(samples):
     assert marked.split()[:4] == ["2", "1:tool_failed", "1:tool_failed", "1:ui_rendered"]
     assert "adapter: " in text
     assert text.endswith("fail: 1 fail\n")
+
+
+def test_the_table_has_no_column_that_says_nothing(samples):
+    assert render(samples["pass"], "table").split("\n")[0].split() == ["VERDICT", "CASE", "TRIAL"]
+    head, line = render(samples["fail"], "table").split("\n")[:2]
+    assert (head.split()[3:], line.split()[3:]) == (["INDEX", "WHY"], ["2", "wrong-trace", "in", "adapter"])
+    samples["fail"]["results"][0]["replay"] = 1
+    assert "its fork diverges at 1" in render(samples["fail"], "table")
+
+
+def test_the_table_ends_on_the_findings_worst_first(samples):
+    [row] = samples["fail"]["results"]
+    stuck, junk = finding(row, "stuck", "A spinner stays."), finding(row, "junk", "NaN shows.")
+    rows = [driven(row, "a", junk), driven(row, "b", stuck), driven(row, "c", stuck, ["AAAA"] * 4)]
+    assert render({**samples["fail"], "results": rows}, "table").split("\n\n")[1:] == [
+        "1. stuck in ui-update: A spinner stays.\n"
+        "   It goes wrong when the run fails (RUN_ERROR, event 6 of turn 1).\n"
+        "   In 2 cases: c, b\n"
+        "   See it again: agui-fixture check URL --case c --headed",
+        "2. junk in ui-update: NaN shows.\n"
+        "   It goes wrong when the run fails (RUN_ERROR, event 6 of turn 1).\n"
+        "   In 1 case: a\n"
+        "   See it again: agui-fixture check URL --case a --headed",
+        "fail: 3 fail\n",
+    ]
+
+
+@pytest.mark.parametrize("format", ["table", "markdown"])
+def test_coverage_is_told(samples, format):
+    text = render({**samples["pass"], "coverage": ["No approval was tried.", HOSTILE]}, format)
+    assert "No approval was tried." in text.partition("Coverage")[2]
+    assert text.replace("\n", "").isprintable()
 
 
 def test_lanes_count_within_an_operation(samples):
@@ -64,16 +96,6 @@ def test_a_hostile_id_stays_text(samples):
     assert f"``` tool-failure [{printable(HOSTILE)}] ```" in render(results, "markdown")
 
 
-def test_the_html_file_shows_a_hostile_id_and_loads_nothing(samples, page, tmp_path):
-    write_reports(samples["hostile"], tmp_path)
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(address := (tmp_path / "results.html").as_uri())
-    assert printable(HOSTILE) in page.inner_text("summary")
-    assert "tool_failed" in page.inner_text(".diverges")
-    assert (page.locator("img").count(), requests) == (0, [address])
-
-
 def test_markdown_keeps_the_failure_when_it_cuts_rows(samples):
     rows = samples["pass"]["results"] * (markdown.ITEMS + 1) + samples["fail"]["results"]
     text = render({**samples["fail"], "results": rows}, "markdown")
@@ -106,13 +128,12 @@ def one_bug_in_two_cases(samples):
 @pytest.mark.parametrize("format", ["table", "markdown", "junit"])
 def test_every_finding_and_note_is_told(one_bug_in_two_cases, format):
     text = render(one_bug_in_two_cases, format)
-    for words in ("stuck in ui-update", "The spinner still shows.", "at RUN_ERROR, event 9 of turn 2", "page threw."):
+    for words in ("stuck in ui-update", "The spinner still shows.", "RUN_ERROR, event 9 of turn 2", "page threw."):
         assert words in text
 
 
-@pytest.mark.parametrize("format", ["table", "markdown"])
-def test_equal_findings_are_told_once_with_their_cases(one_bug_in_two_cases, format):
-    _, after = render(one_bug_in_two_cases, format).split("wrong-trace in adapter")
+def test_markdown_tells_equal_findings_once_with_their_cases(one_bug_in_two_cases):
+    _, after = render(one_bug_in_two_cases, "markdown").split("wrong-trace in adapter")
     assert [line.strip(" -`").split()[0] for line in after.splitlines()[1:3]] == ["tool-failure", "other"]
 
 

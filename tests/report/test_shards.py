@@ -112,3 +112,10 @@ def test_a_merged_report_keeps_each_shards_picture(samples, tmp_path):
     rows = read(tmp_path / "out/results.json")["results"]
     assert [Path(row["screenshotFile"]).read_bytes() for row in rows] == [b"one", b"two"]
     assert all(row["screenshot"] in (tmp_path / "out/results.html").read_text() for row in rows)
+
+
+def test_a_merged_report_says_when_its_shards_ran_and_what_they_covered(samples):
+    one = {**samples["pass"], "ranAt": "2026-01-02T00:00:00Z", "coverage": ["Both.", "One."]}
+    two = {**samples["fail"], "ranAt": "2026-01-01T00:00:00Z", "coverage": ["Both.", "Two."]}
+    results = merged(one, two)
+    assert (results["ranAt"], results["coverage"]) == (one["ranAt"], ["Both.", "One.", "Two."])

@@ -2,8 +2,8 @@
 
 import sys
 import tempfile
+import time
 from argparse import ArgumentParser, Namespace
-from base64 import b64decode
 from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +17,8 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.model.status import status_of
 from agui_fixture.protocol.traffic import origin_of
 from agui_fixture.report import prepare_folder
+from agui_fixture.report.pictures import needs_file, with_picture_files
+from agui_fixture.report.stamp import stamped
 from agui_fixture.text import command_line, without_secrets
 
 if TYPE_CHECKING:
@@ -72,16 +74,13 @@ def results_of(rows: "list[Row]", args: Namespace) -> "Results":
     """Also saves the last screen of each row that is no pass."""
     from agui_fixture.model.results import FORMAT_VERSION
 
-    folder: Path | None = args.report
-    for row in rows:
-        if "screenshot" in row and row["verdict"] != "pass":
-            folder = folder or Path(tempfile.mkdtemp(prefix="agui-fixture-"))
-            row["screenshotFile"] = str(path := folder / f"{row['caseId']}.jpg")
-            path.write_bytes(b64decode(row["screenshot"]))
     results: Results = {"version": FORMAT_VERSION, "status": status_of(rows, {}), "results": rows, "evicted": {}}
+    results["app"] = without_secrets(args.app)
     if args.shard:
         results["shard"] = list(shard_of(args))
-    return results
+    if any(map(needs_file, rows)):
+        results = with_picture_files(results, args.report or Path(tempfile.mkdtemp(prefix="agui-fixture-")))
+    return stamped(results, time.time())
 
 
 def wants_pictures(args: Namespace) -> bool:

@@ -2,7 +2,8 @@
 
 from agui_fixture.engine.evidence import Evidence
 from agui_fixture.engine.timeline import Timeline
-from agui_fixture.model.findings import Finding, Law, Unmet, fault
+from agui_fixture.model.codes import Law, Unmet
+from agui_fixture.model.findings import Finding, fault
 from agui_fixture.model.trace import Divergence, Fact
 
 _OF_TOOLS = ("tool_started", "tool_completed", "tool_failed")

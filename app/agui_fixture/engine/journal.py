@@ -6,7 +6,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from agui_fixture.cases.case import Override
 from agui_fixture.cases.loader import LoadedCase
 from agui_fixture.cases.script import Send, Track
-from agui_fixture.model.findings import Finding, Law, Layer, Unmet
+from agui_fixture.model.codes import Law, Unmet
+from agui_fixture.model.findings import Finding, Layer
 from agui_fixture.model.observation import Observation
 from agui_fixture.model.page import Ui
 

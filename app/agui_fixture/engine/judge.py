@@ -9,7 +9,8 @@ from agui_fixture.engine.request_checks import check_requests, unmet_need
 from agui_fixture.engine.screen_checks import blind_spots, check_screen
 from agui_fixture.engine.strip import exhibits
 from agui_fixture.engine.timeline import Timeline
-from agui_fixture.model.findings import Code, Finding, gap
+from agui_fixture.model.codes import Code
+from agui_fixture.model.findings import Finding, gap
 from agui_fixture.model.results import Index, Row, TraceEvent, UiCheck, Verdict
 from agui_fixture.model.trace import Divergence, Fact, first_divergence, first_divergence_by_operation
 

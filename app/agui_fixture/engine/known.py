@@ -8,7 +8,8 @@ from pydantic import Field, NonNegativeInt, model_validator
 
 from agui_fixture.cases.base import Model, Name, Texts, several
 from agui_fixture.engine.baseline import Baseline, compared, is_judged
-from agui_fixture.model.findings import Finding, Law, Layer, Unmet
+from agui_fixture.model.codes import Law, Unmet
+from agui_fixture.model.findings import Finding, Layer
 from agui_fixture.model.results import Row
 
 # An entry by `index` and `layer` cannot say which finding it means, so it never covers one of these.

@@ -89,7 +89,11 @@ class Timeline:
 
     def places(self) -> list[At]:
         """Each event in order, and how each stream ended."""
-        events = [at for at, _ in self.events()]
+        events = [
+            at_event(sent.run.turn, index, emit.event)
+            for sent in self._play.of(Sent)
+            for index, emit in enumerate(sent.send.events, sent.first)
+        ]
         ends = [end for end in self._ends.values() if end not in events]
         return sorted(events + ends, key=lambda at: (at["turn"], at["index"]))
 

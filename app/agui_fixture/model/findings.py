@@ -1,47 +1,12 @@
 """Why a row is not a pass."""
 
-from typing import Literal, NotRequired, get_args
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-Layer = Literal["adapter", "ui-update", "active-attempt", "approval-gate", "request"]
+from agui_fixture.model.codes import Code, Law, NotObserved, NotRun, Unmet
 
-# Each list has the worst code first. docs/verdicts.md says what they mean.
-Law = Literal[
-    "crash",
-    "ungated",
-    "repeated",
-    "false-success",
-    "lost-input",
-    "stuck",
-    "silent",
-    "stale",
-    "differs",
-    "junk",
-    "bad-history",
-]
-Unmet = Literal[
-    "no-control",
-    "wrong-trace",
-    "wrong-status",
-    "wrong-retry",
-    "wrong-text",
-    "wrong-element",
-    "wrong-call",
-    "console-error",
-    "page-error",
-    "wrong-request",
-    "extra-request",
-    "missing-request",
-    "unfinished-stream",
-    "wrong-executions",
-]
-# These explain a verdict that is neither `pass` nor `fail`.
-NotRun = Literal["missing-case", "interrupted", "unreachable", "does-not-apply", "not-played"]
-NotObserved = Literal["refused", "not-driven", "not-reported", "waiting"]
-# A failure in results that release 0.1.0 saved is `unclassified`, and has no `at`.
-Code = Literal[Law, Unmet, "unclassified", NotRun, NotObserved]
-WORST_CODE_FIRST: tuple[Code, ...] = get_args(Code)
+Layer = Literal["adapter", "ui-update", "active-attempt", "approval-gate", "request"]
 
 
 class At(TypedDict):

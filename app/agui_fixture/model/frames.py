@@ -53,6 +53,7 @@ class Frame(_Reported):
     offers: list[Control] = []
     matched: list[Status | Control] = Field([], description="The selectors of the settings that match something new.")
     typed: str | None = Field(None, description="The text that the user's action put on the page.")
+    pressed: str | None = Field(None, description="The name of the button that the user's action pressed.")
     calls: list[Call] = []
     errors: list[str] = Field([], description="Uncaught errors since the frame before.")
     logged: list[str] = Field([], description="Console errors since the frame before.")

@@ -56,7 +56,13 @@ class SinceBaseline(TypedDict):
 
 class Shot(TypedDict):
     at: At
+    words: NotRequired[str]  # What happened. Names stand in backticks.
     picture: NotRequired[str]  # A JPEG of the page after this step, in base64.
+
+
+class About(TypedDict):
+    does: str  # The case's description.
+    should: str  # Its expectations, in sentences.
 
 
 class Row(TypedDict):
@@ -80,6 +86,8 @@ class Row(TypedDict):
     counts: bool  # False for forks, experiments and cases that only play.
     known: bool  # Its findings are listed or accepted. It does not lower the status.
     fixed: bool  # A listed or accepted finding is gone. It fails the status until that is recorded.
+    about: NotRequired[About]  # Results that release 0.1.0 saved lack it.
+    ownCase: NotRequired[bool]  # Only this trial has the case.
     reason: NotRequired[str]  # Why the settings list the failure, or skip the case.
     skipped: NotRequired[bool]  # The settings skip the case. A driver does not play it, and it lowers no status.
     baseline: NotRequired[SinceBaseline]  # Only a case that the baseline holds has this.
@@ -91,7 +99,7 @@ class Row(TypedDict):
     healthyFilm: NotRequired[list[Shot]]  # The steps of the healthy run that a `fail` was compared with.
     screenshot: NotRequired[str]  # A JPEG, in base64.
     screenshotFile: NotRequired[str]
-    pageErrors: NotRequired[list[str]]
+    pageErrors: NotRequired[list[str]]  # Only in results that release 0.1.0 saved.
     rerun: NotRequired[str]  # The command that shows this case in a browser.
 
 
@@ -100,6 +108,9 @@ class Results(TypedDict):
     status: Verdict
     results: list[Row]
     evicted: dict[str, int]  # For each case, the trials that were forgotten without a pass.
-    coverage: NotRequired[list[str]]  # What `explore` exercised, in sentences.
+    ranAt: NotRequired[str]  # When the last of these trials ran, in UTC and ISO 8601.
+    fixtureVersion: NotRequired[str]  # The release of agui-fixture that judged them.
+    app: NotRequired[str]  # The URL that a driver opened, without its credentials.
+    coverage: NotRequired[list[str]]  # What was and was not tried, in plain sentences.
     shard: NotRequired[list[int]]  # Which part of a run this is, and of how many.
     idleShards: NotRequired[list[str]]  # The merged files in which nothing was played. Only `report` sets this.

@@ -9,6 +9,7 @@ from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, NamedTuple
 
 from agui_fixture.errors import FixtureError
+from agui_fixture.report.pictures import remove_pictures
 
 if TYPE_CHECKING:
     from agui_fixture.model.results import Results
@@ -27,6 +28,7 @@ FORMATS = {
     "markdown": Format("text/markdown", "results.md"),
     "html": Format("text/html", "results.html"),
 }
+_SET_UP_PICTURE = "set-up-error.png"  # A driver that cannot start writes it.
 
 
 def render(results: "Results", format: str) -> str:
@@ -46,7 +48,8 @@ def prepare_folder(folder: Path) -> None:
 def remove_reports(folder: Path, keep: Collection[str] = ()) -> None:
     """Takes an earlier run's reports away, so that none can be mistaken for this run's."""
     with _writing(folder):
-        for path in (folder / format.filename for format in FORMATS.values()):
+        remove_pictures(folder)
+        for path in (folder / name for name in (*(each.filename for each in FORMATS.values()), _SET_UP_PICTURE)):
             if path.exists() and not any(os.path.exists(kept) and path.samefile(kept) for kept in keep):
                 path.unlink()
 
@@ -54,6 +57,7 @@ def remove_reports(folder: Path, keep: Collection[str] = ()) -> None:
 def write_reports(results: "Results", folder: Path) -> None:
     prepare_folder(folder)
     with _writing(folder):
+        remove_pictures(folder, keep={Path(row.get("screenshotFile", "")).name for row in results["results"]})
         for name, format in FORMATS.items():
             (folder / format.filename).write_text(render(results, name), encoding="utf-8")
 

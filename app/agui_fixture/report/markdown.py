@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from agui_fixture.report import findings, wording
 from agui_fixture.report.table import evidence
+from agui_fixture.text import printable
 
 if TYPE_CHECKING:
     from agui_fixture.model.results import Results, Row
-    from agui_fixture.report.findings import Sighting
+    from agui_fixture.report.findings import Group
 
 # GitHub drops a job summary of more than 1 MiB. The worst come first.
 ITEMS = 100
@@ -26,31 +27,30 @@ _WORD = re.compile(r"`(?P<code>[^`]+)`(?P<stop>[.,;:)]*)(?!\S)|\S+")
 def render(results: Results) -> str:
     rows = wording.worst_first(results)
     red = [row for row in rows if wording.is_red(row)]
-    counted = findings.sightings(row for row in rows if row["counts"])
-    known = [seen for seen in counted if findings.is_known(*seen)]
-    new = [seen for seen in counted if not findings.is_known(*seen)]
+    sections = findings.sections(rows)
     blocks = [
         f"## agui-fixture {wording.headline(results)}",
         *map(_prose, wording.status_notes(results)),
-        *_section("New findings", _told(seen for seen in new if seen[0]["verdict"] == "fail")),
+        *_section("New findings", _told(sections[findings.NEW])),
         *_section("Fixed", _remarks(row for row in rows if row["fixed"])),
-        *_section("Not judged", _told(seen for seen in new if seen[0]["verdict"] != "fail")),
+        *_section(findings.NOT_JUDGED, _told(sections[findings.NOT_JUDGED])),
+        *_section("Coverage", [_prose(printable(sentence)) for sentence in results.get("coverage", [])]),
         *_section("Skipped", _remarks(row for row in rows if row.get("skipped"))),
         *_section("Notes", _remarks(row for row in rows if not (row["fixed"] or row.get("skipped")))),
-        *_folded("Known findings", _told(known)),
-        *_folded("Not counted", _told(findings.sightings(row for row in rows if not row["counts"]))),
+        *_folded(findings.KNOWN, _told(sections[findings.KNOWN])),
+        *_folded(findings.NOT_COUNTED, _told(sections[findings.NOT_COUNTED])),
         *_folded("Passed", [_code(wording.title(row)) for row in rows if wording.label(row) == "pass"]),
     ]
     for row in [row for row in red if evidence(row)][:DETAILS]:
         text = "\n".join([wording.title(row), *evidence(row)])
         fence = _fence(text, 3)
         blocks.append(_details(f"What happened in <code>{_case(row)}</code>", f"{fence}text\n{text}\n{fence}"))
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join([*blocks, _prose(wording.origin(results))]) + "\n"
 
 
-def _told(found: Iterable[Sighting]) -> list[str]:
+def _told(groups: list[Group]) -> list[str]:
     items = []
-    for group in findings.grouped(found).values():
+    for group in (each.sightings for each in groups):
         first = group[0][1]
         cases = [f"{_code(wording.title(row))} {_prose(findings.place(finding))}".strip() for row, finding in group]
         message = findings.sentence(first).removeprefix(f"{findings.name(first)}: ")

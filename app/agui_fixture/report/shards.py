@@ -61,7 +61,19 @@ def merge(shards: Mapping[str, Results]) -> Results:
     evicted = dict(sum((Counter(shard["evicted"]) for shard in shards.values()), Counter[str]()))
     status = status_of(kept, evicted, idle)
     merged: Results = {"version": FORMAT_VERSION, "status": status, "results": kept, "evicted": evicted}
+    _add_origins(merged, list(shards.values()))
     return {**merged, "idleShards": idle} if idle else merged
+
+
+def _add_origins(merged: Results, shards: list[Results]) -> None:
+    """These say when and how the shards ran, and not when they were merged."""
+    if times := [shard["ranAt"] for shard in shards if "ranAt" in shard]:
+        merged["ranAt"] = max(times)
+    for name in ("fixtureVersion", "app"):
+        if values := [shard[name] for shard in shards if name in shard]:
+            merged[name] = ", ".join(dict.fromkeys(values))
+    if coverage := [sentence for shard in shards for sentence in shard.get("coverage", [])]:
+        merged["coverage"] = list(dict.fromkeys(coverage))
 
 
 def _case(row: Row) -> tuple[str, bool]:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import zip_longest
+from collections.abc import Iterable
+from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from agui_fixture.model.status import WORST_FIRST, decides, standing
+from agui_fixture.model.status import WORST_FIRST, decides, is_unplayed, standing
 from agui_fixture.report import findings
-from agui_fixture.text import printable
+from agui_fixture.text import command_line, counted, printable
 
 if TYPE_CHECKING:
     from agui_fixture.model.results import Results, Row, TraceEvent, UiState
+    from agui_fixture.report.findings import Group
 
 COLUMNS = ("Verdict", "Case", "Trial", "Expected", "Observed", "Index", "UI", "Replay")
 LANES = ("#", "Expected", "Emitted", "Observed")
@@ -55,7 +57,7 @@ def cells(row: Row) -> list[str]:
     if divergence := row["divergence"]:
         sides = [event_text(divergence["expected"]), event_text(divergence["observed"])]
     else:
-        sides = [f"{len(events)} event{'s' * (len(events) != 1)}" for events in (row["expected"], row["observed"])]
+        sides = [counted(len(events), "event") for events in (row["expected"], row["observed"])]
     values = (label(row), row["caseId"], row["runId"] or NOTHING, *sides)
     return [
         printable(str(value)) for value in (*values, row["firstDivergentIndex"], row["ui"]["verdict"], row["replay"])
@@ -63,8 +65,66 @@ def cells(row: Row) -> list[str]:
 
 
 def headline(results: Results) -> str:
+    return f"{results['status']}: {tally(results)}"
+
+
+def tally(results: Results) -> str:
     counts = Counter(label(row) for row in worst_first(results))
-    return f"{results['status']}: {', '.join(f'{count} {word}' for word, count in counts.items()) or 'no results'}"
+    return ", ".join(f"{count} {word}" for word, count in counts.items()) or "no results"
+
+
+def outcome(results: Results, new: list[Group]) -> str:
+    """The title of a report whose new findings are these."""
+    if new:
+        failed = {row["caseId"] for group in new for row in group.cases}
+        cases = {row["caseId"] for row in results["results"] if row["counts"]}
+        return f"{counted(len(new), 'finding')} in {len(failed):,} of {counted(len(cases), 'case')}"
+    if results["status"] == "pass":
+        return "No new findings" if any(row["known"] for row in results["results"]) else "No findings"
+    if results["status"] == "fail":
+        return "A known finding is gone"
+    return "Not everything was judged" if any(row["runId"] for row in results["results"]) else "Nothing was played"
+
+
+def origin(results: Results) -> str:
+    """When it ran, on which app and with which version."""
+    if "fixtureVersion" not in results:
+        return "These results do not say when they ran, or with which version."
+    if "ranAt" not in results:
+        return printable(f"From agui-fixture {results['fixtureVersion']}.")
+    when = results["ranAt"].replace("T", " at ").replace("Z", " UTC")
+    app = f" against {results['app']}" if "app" in results else ""
+    return printable(f"Ran{app} on {when}, with agui-fixture {results['fixtureVersion']}.")
+
+
+def alike(rows: Iterable[Row]) -> list[list[Row]]:
+    """The trials of one case that ended in the same way are told together."""
+    found: dict[object, list[Row]] = {}
+    for row in rows:
+        told = repr([row["findings"], row["notes"], row.get("baseline"), row.get("pageErrors")])
+        shown = (row["firstDivergentIndex"], row["replay"], row.get("screenshot"), row.get("about", {}).get("should"))
+        found.setdefault((row["caseId"], label(row), told, shown), []).append(row)
+    return list(found.values())
+
+
+def replay(row: Row) -> tuple[str, str]:
+    """How to see a row's run again: advice, a command, or both."""
+    if row.get("rerun"):
+        return "", printable(row["rerun"])
+    if "forkOf" in row:
+        return printable(f"This is a fork of the trial {row['forkOf']}. Fork that trial again on the dashboard."), ""
+    if row.get("ownCase"):
+        return "Run the test or the command that made this trial again. Only that trial has the case.", ""
+    command = command_line(["agui-fixture", "check", "APP_URL", "--case", row["caseId"], "--headed"])
+    test = "Write a test that plays it" if is_unplayed(row) else f"Rerun the test of the trial {row['runId']}"
+    return printable(f"{test}, or put your app's URL into this command."), printable(command)
+
+
+def replay_text(row: Row) -> str:
+    """What the trial's latest fork did. Empty if none was played."""
+    if isinstance(row["replay"], int):
+        return f"its fork diverges at {row['replay']}"
+    return "" if row["replay"] == "not-run" else f"its fork's divergence: {row['replay']}"
 
 
 def status_notes(results: Results) -> list[str]:
@@ -123,7 +183,7 @@ def ui_text(ui: UiState) -> str:
 
 
 def ui_history(row: Row) -> str:
-    return " -> ".join(ui_text(state["ui"]) for state in row["ui"]["states"])
+    return " -> ".join(words for words, _ in groupby(ui_text(state["ui"]) for state in row["ui"]["states"]))
 
 
 def steps(row: Row) -> list[Step]:

@@ -15,6 +15,7 @@ from agui_fixture.model.api import Comparison
 from agui_fixture.model.findings import gap
 from agui_fixture.model.results import FORMAT_VERSION, Results, Row
 from agui_fixture.model.status import decides, status_of
+from agui_fixture.report.stamp import stamped
 from agui_fixture.server.service import Service
 from agui_fixture.server.store import Store, StoredTrial
 
@@ -93,7 +94,8 @@ def gather(service: Service, query: Query) -> tuple[Results, float | None]:
     evicted = {id: count for id, count in store.evicted(query.trials).items() if id in required or not narrowed}
     status = status_of(rows, evicted)
     closes_at = min((found.closes_at for _, found in judged if found.closes_at), default=None)
-    return {"version": FORMAT_VERSION, "status": status, "results": rows, "evicted": evicted}, closes_at
+    results: Results = {"version": FORMAT_VERSION, "status": status, "results": rows, "evicted": evicted}
+    return stamped(results, max((trial.ran_at for trial, _ in judged), default=None)), closes_at
 
 
 def _unplayed(trial_id: str, loaded: LoadedCase, missing: str | None = None) -> Row:

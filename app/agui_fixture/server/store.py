@@ -2,6 +2,7 @@
 
 from collections import Counter, OrderedDict
 from collections.abc import Sequence
+from time import time
 from typing import NamedTuple
 
 from agui_fixture import limits
@@ -19,12 +20,13 @@ class Judged(NamedTuple):
 
 
 class StoredTrial(Trial):
-    __slots__ = ("judged", "size", "used_at")
+    __slots__ = ("judged", "ran_at", "size", "used_at")
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
         self.size = 0  # Roughly the bytes that it holds.
         self.used_at = 0.0
+        self.ran_at = 0.0  # The same moment by the wall clock, for reports.
         self.judged: dict[str, Judged] = {}
 
 
@@ -48,7 +50,7 @@ class Store:
             trial = self.trials[id] = StoredTrial(id)
         else:
             self.trials.move_to_end(id)
-        trial.used_at = now
+        trial.used_at, trial.ran_at = now, time()
         return trial
 
     def grow(self, trial: StoredTrial, size: int) -> None:

@@ -5,13 +5,8 @@ from typing_extensions import TypedDict
 from agui_fixture.model.api import Comparison
 from agui_fixture.model.findings import Finding
 from agui_fixture.model.results import Row, TraceEvent, UiState, Verdict
-from agui_fixture.report import wording
+from agui_fixture.report import meanings, wording
 from agui_fixture.text import printable
-
-LANES_KEY = (
-    "Each entry is `attempt:kind`. Expected comes from the case, Emitted from the server, and Observed from the "
-    "frontend. Only a frontend reports `ui_rendered`, once it has drawn the outcome."
-)
 
 
 class FindingView(TypedDict):
@@ -115,7 +110,7 @@ def evidence(row: Row) -> EvidenceView:
         "findings": [_finding(finding) for finding in row["findings"]],
         "notes": [printable(note) for note in (*listed, *row["notes"]) if note],
         "lanes": [*wording.LANES[:-1], observed],
-        "lanesKey": LANES_KEY,
+        "lanesKey": meanings.LANES_KEY,
         "steps": [
             {"cells": [step.position, step.expected, step.emitted, step.observed], "diverges": step.diverges}
             for step in wording.steps(row)

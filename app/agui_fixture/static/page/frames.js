@@ -63,8 +63,11 @@ function createFrames(config, screen, controls, wire) {
     return echo && around;
   }
 
-  /** @param {"action" | "step" | "rest" | "later"} moment @param {string} [typed] */
-  function take(moment, typed, seen = screen.read(moment !== "step")) {
+  /**
+   * @param {"action" | "step" | "rest" | "later"} moment @param {string} [typed]
+   * @param {Attached.Seen[]} [seen] @param {Element} [pressed]
+   */
+  function take(moment, typed, seen = screen.read(moment !== "step"), pressed = undefined) {
     controls.update(config.ui.root ? screen.readAll() : seen);
     const said = memory.typed.map(screen.flat);
     const echoes = seen
@@ -91,6 +94,7 @@ function createFrames(config, screen, controls, wire) {
         offers: OFFERS.filter((name) => (name !== "stop" || streams) && controls.control(name)),
         matched: controls.matched(echoes),
         typed,
+        pressed: seen.find(({ item, element }) => element === pressed && item.kind === "button")?.item.text,
         calls: wire.state.calls.splice(0, 1000),
         errors: problems.errors.splice(0),
         logged: problems.logged.splice(0),

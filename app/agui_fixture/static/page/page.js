@@ -86,15 +86,18 @@ function attachToPage(config) {
     return look();
   }
 
-  /** Notes a user's action, with the page as it was just before. @param {string} name @param {string} [typed] */
-  function act(name, typed) {
+  /**
+   * Notes a user's action, with the page as it was just before.
+   * @param {string} name @param {string} [typed] @param {Element} [pressed]
+   */
+  function act(name, typed, pressed) {
     if (!begun) begin();
     clock.start();
     memory.at = { turn: memory.at.turn, index: memory.at.index + 1, type: `USER_${name.toUpperCase()}` };
     if (name === "send" && typed) memory.typed.push(typed);
     if (["approve", "reject"].includes(name)) answer = answer === "reject" ? answer : name;
     else if (name !== "draft") answer ||= "other";
-    frames.take("action", typed);
+    frames.take("action", typed, undefined, pressed);
   }
 
   function refresh() {
@@ -262,7 +265,7 @@ function attachToPage(config) {
       const element = typeof target === "string" ? controls.control(target) : target;
       if (!element) return false;
       const name = ["approve", "reject"].find((each) => controls.control(each) === element);
-      if (target !== "send") act(name ?? (typeof target === "string" ? target : "click"));
+      if (target !== "send") act(name ?? (typeof target === "string" ? target : "click"), undefined, element);
       for (let count = 1; count <= times; count++) {
         click(element, count);
         await clock.idle();

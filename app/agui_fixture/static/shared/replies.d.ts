@@ -1,6 +1,7 @@
 // The server's replies. `make types` writes this file from the Python models.
 
 export type Reply =
+  | About
   | Accepted
   | At
   | Attachment
@@ -35,6 +36,10 @@ export type Reply =
   | UiMoment
   | UiState;
 
+export interface About {
+  does: string;
+  should: string;
+}
 export interface Accepted {
   accepted: number;
 }
@@ -204,6 +209,7 @@ export interface Finding {
   message: string;
   layer?: "adapter" | "ui-update" | "active-attempt" | "approval-gate" | "request";
   at?: At;
+  about?: string;
 }
 export interface Forgotten {
   forgotten: number;
@@ -241,6 +247,10 @@ export interface Results {
   evicted: {
     [k: string]: number;
   };
+  ranAt?: string;
+  fixtureVersion?: string;
+  app?: string;
+  coverage?: string[];
   shard?: number[];
   idleShards?: string[];
 }
@@ -265,6 +275,8 @@ export interface Row {
   counts: boolean;
   known: boolean;
   fixed: boolean;
+  about?: About;
+  ownCase?: boolean;
   reason?: string;
   skipped?: boolean;
   baseline?: SinceBaseline;
@@ -296,6 +308,7 @@ export interface SinceBaseline {
 }
 export interface Shot {
   at: At;
+  words?: string;
   picture?: string;
 }
 export interface TableView {
