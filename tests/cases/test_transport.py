@@ -34,12 +34,13 @@ def test_drop_breaks_the_connection(bare):
     assert bare("unchecked: 1, drop").writes() == ([b"data: 1\n\n"], False)
 
 
-def test_cut_breaks_it_inside_a_frame(bare):
-    assert bare("cut: {type: RUN_FINISHED}").writes() == ([b'data: {"type":"RU'], False)
+@pytest.mark.parametrize("key", ["drop", "cut"])
+def test_drop_with_an_event_breaks_it_inside_a_frame_and_so_does_the_released_cut(bare, key):
+    assert bare(key + ": {type: RUN_FINISHED}").writes() == ([b'data: {"type":"RU'], False)
 
 
 def test_the_preview_has_no_transport_faults(bare):
-    case = bare("unchecked: 1, cut: {type: RAW}", "{newline: crlf, split: 2}")
+    case = bare("unchecked: 1, drop: {type: RAW}", "{newline: crlf, split: 2}")
     assert case.http.get(case.path).content == b"data: 1\n\n"
 
 

@@ -1,11 +1,14 @@
 # For each case: the planted bugs that it must catch, and the layer that it must blame for each.
 # `a+b` plants two together. The bugs are described in tests/frontends/reference/bugs.mjs.
+# The cases that need a browser have their bugs in tests/check/test_own_ui.py.
 agent-missing-from-info: {crashes-without-agent: ui-update}
 agent-not-found: {swallows-exceptions: ui-update}
 approval-denied: {always-approves: approval-gate}
 approval-granted: {answer-stays-local: request}
 approval-legacy: {ignores-legacy-interrupt: request}
 approval-required: {answers-itself: approval-gate}
+approval-spent-by-failed-run: {keeps-spent-interrupt: request}
+arguments-after-end: {busy-after-exception: ui-update, open-cards-spin: ui-update}
 buffered-burst: {one-frame-per-read: ui-update}
 closed-mid-text: {trusts-clean-close: ui-update}
 context-forwarded: {context-once: request}
@@ -17,7 +20,9 @@ empty-tool-args: {parses-empty-arguments: ui-update}
 empty-tool-args-string: {parses-empty-arguments: ui-update}
 error-then-continue: {busy-after-exception: ui-update}
 events-after-finish: {busy-after-exception: ui-update}
+follow-up-run-id: {reuses-run-id: request}
 frontend-tool: {no-follow-up: request, double-follow-up: request}
+frontend-tool-approved: {approved-tool-skipped: ui-update}
 frontend-tool-loop: {resends-after-error: request}
 frontend-tool-not-found: {blocks-on-unanswered: request}
 frontend-tool-quick: {loses-early-result: request}
@@ -63,6 +68,7 @@ silent-gap: {short-timeout: ui-update}
 silent-gap-then-cut: {swallows-exceptions: ui-update}
 silent-gap-with-keepalive: {short-timeout: ui-update}
 snapshot-copies-reasoning: {merges-snapshots: ui-update}
+snapshot-mid-text: {freezes-after-snapshot: ui-update}
 snapshot-omits-reasoning: {snapshot-must-have-reasoning: ui-update}
 snapshot-omits-result: {open-cards-spin: ui-update}
 snapshot-omits-tail: {freezes-after-snapshot: ui-update}

@@ -14,6 +14,9 @@ from agui_fixture.cli.settings import Settings
 from tests.catalogue import generate
 from tests.catalogue.generate import DOCS
 from tests.catalogue.test_reference import take
+from tests.check.test_own_ui import OWN
+
+GUIDE = re.findall(r"```yaml\n(.*?)```", (DOCS / "writing-cases.md").read_text("utf-8"), re.DOTALL)
 
 
 @pytest.fixture(scope="module")
@@ -63,10 +66,18 @@ def test_the_reference_names_every_key():
     assert keys - named == set()
 
 
+def test_the_references_first_case_loads(tmp_path):
+    source = re.findall(r"```yaml\n(.*?)```", (DOCS / "case-reference.md").read_text("utf-8"), re.DOTALL)[0]
+    (tmp_path / "first.yaml").write_text(source)
+    assert main(["validate", str(tmp_path)]) == 0
+
+
+def test_the_guides_case_for_a_card_is_the_one_that_a_browser_proves():
+    assert GUIDE[2] == (OWN / "edited-approval.yaml").read_text("utf-8")
+
+
 def test_the_guides_cases_pass_a_correct_chat_and_catch_its_bug(node, tmp_path):
-    first, folder, variant, overrides = re.findall(
-        r"```yaml\n(.*?)```", (DOCS / "writing-cases.md").read_text("utf-8"), re.DOTALL
-    )
+    first, folder, _, variant, overrides = GUIDE
     settings = Document("settings", (folder + overrides).encode()).validate(Settings)
     cases = tmp_path / settings.cases[0]
     cases.mkdir()

@@ -9,11 +9,14 @@ import yaml
 
 from agui_fixture.cases.catalogue import Catalogue
 from agui_fixture.server.run import running
+from tests.check.test_own_ui import PROVED
 from tests.frontends.support import HERE
 
 REFERENCE = HERE / "reference"
 PLANTED = yaml.safe_load(Path(__file__).with_name("planted.yaml").read_text())
 CATALOGUE = Catalogue()
+# The reference frontend has no page for a driver to read.
+DRIVEN = {id for id in CATALOGUE.ids if CATALOGUE.get(id).case.expect.needs_driver}
 
 
 def take(node, pairs, settings=None):
@@ -38,7 +41,7 @@ def summary(row):
 
 
 def test_the_correct_frontend_passes_every_case(node):
-    rows = take(node, [(case, "") for case in CATALOGUE.ids])
+    rows = take(node, [(case, "") for case in CATALOGUE.ids if case not in DRIVEN])
     assert {case: summary(row) for (case, _), row in rows.items() if row["verdict"] != "pass"} == {}
 
 
@@ -54,7 +57,12 @@ def test_every_planted_bug_fails_in_the_right_layer(node):
 
 
 def test_every_case_has_a_planted_bug():
-    assert sorted(case for case in PLANTED if PLANTED[case]) == CATALOGUE.ids
+    assert {case for case in PLANTED if PLANTED[case]} == set(CATALOGUE.ids) - DRIVEN
+    assert DRIVEN - set(PROVED) == set()
+
+
+def test_the_cases_that_an_observer_cannot_judge_are_in_one_suite():
+    assert set(CATALOGUE.select(suites=["screen"])) == DRIVEN
 
 
 def test_the_frontend_knows_no_case_id():

@@ -4,11 +4,6 @@ import pytest
 
 from tests.check.support import cases
 
-OWN = {
-    "draft": "user: [draft, send]\nturns: [{steps: [error: No model]}]\nexpect: {laws: true}",
-    "twice": "extends: human-tool-approved\nuser: [send, double-click: approve]",
-}
-
 
 @pytest.mark.parametrize(
     ("app", "bug", "case", "code", "event", "words"),
@@ -23,23 +18,20 @@ OWN = {
         ("expenses", "error-stays", "retry-after-failure", "stale", "RUN_FINISHED", "went wrong"),
         ("form", "takes-late-event", "retry-after-failure", "stale", "STATE_SNAPSHOT", "late"),
         ("expenses", "doubled-card", "snapshot-renames-ids", "differs", "MESSAGES_SNAPSHOT", "twice"),
-        ("expenses", "double-submit", "twice", "repeated", "USER_APPROVE", "POST /api/reports"),
+        ("expenses", "double-submit", "approve-double-clicked", "repeated", "USER_APPROVE", "POST /api/reports"),
         ("expenses", "auto-approve", "approval-required", "ungated", "RUN_FINISHED", "nobody had"),
         ("expenses", "reject-approves", "approval-denied", "ungated", "USER_REJECT", "a yes"),
         ("form", "resumes-early", "approval-required", "ungated", "RUN_FINISHED", "nobody had"),
         ("form", "success-early", "approval-required", "ungated", "RUN_FINISHED", "Saved."),
-        ("expenses", "note-lost", "draft", "lost-input", "RUN_ERROR", "Note"),
+        ("expenses", "note-lost", "draft-survives-failure", "lost-input", "RUN_ERROR", "Note"),
         ("expenses", "drops-results", "unanswered-tool-call", "bad-history", "TOOL_CALL_RESULT", "get_weather"),
     ],
 )
-def test_a_planted_bug_breaks_its_law_at_its_event(check, app_url, tmp_path, app, bug, case, code, event, words):
-    for id, source in OWN.items():
-        (tmp_path / f"{id}.yaml").write_text(source)
-
+def test_a_planted_bug_breaks_its_law_at_its_event(check, app_url, app, bug, case, code, event, words):
     # One of the lookalikes is a toast that tells of an error.
     decoys = {} if bug == "no-error" else {"decoy": 1}
 
-    outcome = check(app_url(app, bug=bug, **decoys), "--cases", ".", *cases(case), jobs=1)
+    outcome = check(app_url(app, bug=bug, **decoys), *cases(case), jobs=1)
 
     assert (outcome.findings[case], outcome.code) == ((code, event), 1)
     assert words in outcome.rows[case]["diagnosis"]["message"]

@@ -18,11 +18,11 @@ ERROR = ui("error", retry=True)
 BOTH = [*events(FAILURE), *events(SUCCESS, 2)]
 
 
-def row_of(case, reports, turns=None, now=0.0):
+def row_of(case, reports, turns=None, now=0.0, body=None):
     trial, loaded = Trial("t"), CATALOGUE.get(case)
     play = trial.play(loaded)
     for _ in range(TURNS[case] if turns is None else turns):
-        run = intake.begin(play, loaded.script(), {})
+        run = intake.begin(play, loaded.script(), body or {})
         list(player.plan(play, run))
         play.add(Ended(run.turn, "closed", 0))
     for each in reports:
@@ -43,6 +43,23 @@ def test_a_correct_frontend_passes_when_done_or_after_a_quiet_second(case):
     assert summary(row_of(case, [*CORRECT[case], DONE])) == ("pass", "none", None)
     assert row_of(case, CORRECT[case], now=0.99)["verdict"] == "pending"
     assert row_of(case, CORRECT[case], now=1.0)["verdict"] == "pass"
+
+
+@pytest.mark.parametrize(
+    ("case", "awaited"),
+    [
+        ("approval-granted", "a resume after user step 2, `approve`"),
+        ("approve-double-clicked", "a tool result after user step 2, `double-click: approve`"),
+        ("frontend-tool", "a tool result after the stream of request 1"),
+        ("message-id-reused", "a message after user step 2, `send`"),
+        ("regenerate", "a message after user step 2, `click: role=button[name=/regenerate/i]`"),
+        ("unanswered-tool-call", "a message or a tool result after user step 2, `send`"),
+    ],
+)
+def test_a_request_that_never_came_is_named_with_its_kind_and_its_cause(case, awaited):
+    tools = [{"name": "set_theme"}, {"name": "confirm_action"}]
+    row = row_of(case, [event("request_received"), DONE], turns=1, body={"tools": tools})
+    assert f"Request 2 of 2 never came: {awaited}." in [finding["message"] for finding in row["findings"]]
 
 
 @pytest.mark.parametrize("case", CORRECT)

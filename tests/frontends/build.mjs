@@ -18,6 +18,8 @@ const BUNDLES = {
       angular: "apps/angular/main.js",
     },
   },
+  // In a bundle of its own, the desk loads none of the libraries of the others.
+  desk: { apps: { desk: "apps/desk/main.jsx" } },
   development: { apps: STRICT_APPS, mode: "development" },
   "copilotkit-1.61": {
     apps: { "expenses-1.61": "apps/expenses/main.jsx" },

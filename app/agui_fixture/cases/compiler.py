@@ -14,7 +14,7 @@ from agui_fixture.protocol import sse
 CHECKPOINT_SECONDS = 2.0
 # A browser throws away bytes that the page has not read when the connection breaks.
 BEFORE_DROP_SECONDS = 0.5
-_ENDINGS = ("hang", "close", "drop", "cut")
+_ENDINGS = ("hang", "close", "drop")
 
 
 class CompileError(Exception):
@@ -118,7 +118,7 @@ class _Compiler:
                 out.add(End())
             case "close":
                 out.add(End())
-            case "cut" | "drop":
+            case "drop":
                 if value is not None:
                     text = sse.dumps(value)
                     out.text(sse.frame(text[: len(text) // 2]).rstrip("\n"), fault=True)

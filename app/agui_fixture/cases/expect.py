@@ -64,17 +64,30 @@ class ExpectedElement(Model):
     target: Target
     count: NonNegativeInt | None = Field(default=None, description="How many show. The default is at least one.")
     text: str | None = Field(default=None, description="Part of the text of one of them.")
-    value: str | None = Field(default=None, description="The whole value of one of them.")
+    value: str | None = Field(default=None, description="The whole value of one of them, or `checked`.")
     in_viewport: bool | None = None
+
+    @model_validator(mode="after")
+    def _can_be_judged(self) -> Self:
+        if self.count == 0 and (self.text, self.value, self.in_viewport) != (None, None, None):
+            raise ValueError('`count: 0` counts every match. Narrow the target, as in `.card:has-text("Failed")`.')
+        return self
 
 
 Elements = Annotated[list[ExpectedElement], several(ExpectedElement)]
 
 
+def _path(path: str) -> str:
+    """Anything more would never match, and so would always meet `count: 0`."""
+    if not re.fullmatch(r"/[^?#*\s]*", path):
+        raise ValueError(f"expected an exact path such as /api/reports, with no host or query, found {path!r:.60}")
+    return path
+
+
 class ExpectedCall(Model):
     """One kind of the app's own requests."""
 
-    path: Annotated[str, Field(pattern="^/")]
+    path: Annotated[str, AfterValidator(_path)]
     method: Annotated[str, AfterValidator(str.upper)] | None = None
     body_has: str | None = None
     count: NonNegativeInt | None = Field(default=None, description="The default is at least one.")
@@ -149,11 +162,15 @@ class Expect(Ending):
             raise ValueError("an entry of `any_of` expects nothing, so it would always hold")
         return self
 
+    @property
+    def phrase_groups(self) -> list[Phrases]:
+        groups = [self.text, *self.checkpoints.values(), *(ending.text for ending in self.any_of)]
+        return [group for group in groups if group]
+
     @cached_property
     def probes(self) -> list[str]:
         """The phrases that the page counts. It reports them by their position here."""
-        groups = [self.text, *self.checkpoints.values(), *(ending.text for ending in self.any_of)]
-        return list(dict.fromkeys(phrase for group in groups if group for phrase in group.phrases))
+        return list(dict.fromkeys(phrase for group in self.phrase_groups for phrase in group.phrases))
 
     @property
     def targets(self) -> list[str]:

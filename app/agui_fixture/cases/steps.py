@@ -161,15 +161,22 @@ class Step(Model):
         default=None, description="Holds the stream until the user stops it or the client leaves."
     )
     close: None = Field(default=None, description="Ends the response cleanly, with no terminal event.")
-    drop: None = Field(default=None, description="Breaks the connection.")
-    cut: dict[str, Any] | None = Field(
-        default=None, description="Sends half of this event's frame, then breaks the connection."
+    drop: dict[str, Any] | None = Field(
+        default=None, description="Breaks the connection. Given an event, it first sends half of that event's frame."
     )
     trace: Annotated[Mark | None, short("kind", Mark)] = None
 
     @property
     def action(self) -> str:
         return next(name for name in self.model_fields_set if name != "trace")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, step: Any) -> Any:
+        """Release 0.1.0 wrote a `drop` with an event as `cut`."""
+        if isinstance(step, dict) and "cut" in step and "drop" not in step:
+            return {"drop" if key == "cut" else key: value for key, value in step.items()}
+        return step
 
     @model_validator(mode="after")
     def _one_action(self) -> Self:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from yamlcore import CCoreLoader
 
 from agui_fixture import limits
-from agui_fixture.errors import FixtureError, over_limit, suggest
+from agui_fixture.errors import FixtureError, nearest, over_limit, suggest
 
 Place = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
@@ -93,8 +93,8 @@ class Document:
         return root
 
     def _locate(self, problem: Problem) -> tuple[int, str]:
-        """Shorthands add keys to a place that the file does not have; those are passed over."""
-        node, line = self._root, 0
+        """Shorthands add keys to a place that the file does not have; those are passed over, and not named."""
+        node, line, keys = self._root, 0, list[str]()
         for part in problem.place:
             if isinstance(node, yaml.SequenceNode) and isinstance(part, int) and part < len(node.value):
                 node = node.value[part]
@@ -103,7 +103,9 @@ class Document:
                 for key, value in node.value:
                     if key.value == part:
                         node, line = value, key.start_mark.line
-        keys = [part for part in problem.place if isinstance(part, str) and part.isidentifier()]
+                        keys.append(key.value)
+        # A key that the file inherits or lacks has no line, so its name is all that there is to go by.
+        keys = keys or [part for part in problem.place[:1] if isinstance(part, str)]
         return line + 1, f"{'.'.join(keys[-2:])}: {problem.message}" if keys else problem.message
 
     def _scan(self) -> Iterator[tuple[int, str]]:
@@ -146,22 +148,39 @@ def problems_of(model: type[BaseModel], error: ValidationError) -> Iterator[Prob
     for detail in error.errors():
         place, found = detail["loc"], detail["input"]
         if detail["type"] == "extra_forbidden":
-            yield Problem(place, f"unknown key {place[-1]!r}. {suggest(str(place[-1]), _keys_at(model, place[:-1]))}")
+            yield Problem(place, f"unknown key {place[-1]!r}. {_remedy(model, place)}")
         elif detail["type"] == "value_error":
             yield Problem(place, detail["msg"].removeprefix("Value error, "))
         elif detail["type"] == "missing":
-            yield Problem(place, "this key is required")
+            yield Problem(place, f"the key `{place[-1]}` is required")
         else:
             expected = "should be a mapping" if detail["type"] == "model_type" else detail["msg"].removeprefix("Input ")
             yield Problem(place, f"{expected}, found {found!r:.60}")
 
 
-def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
-    fields = {field.alias or name: field for name, field in model.model_fields.items()}
-    for index, part in enumerate(place):
-        if part in fields and (inner := _model_in(fields[str(part)].annotation)):
-            return _keys_at(inner, place[index + 1 :])
-    return list(fields)
+def _remedy(model: type[BaseModel], place: Place) -> str:
+    """A key that is spelt rightly is most often indented wrongly, by one level."""
+    key, models = str(place[-1]), _models_along(model, place[:-1])
+    here = _inner_models(models[-1])
+    if not nearest(key, here):
+        for name, inner in here.items():
+            if inner and key in _inner_models(inner):
+                return f"It belongs under `{name}`."
+        if models[:-1] and key in _inner_models(models[-2]):
+            return "It belongs one level further out."
+    return suggest(key, list(here))
+
+
+def _models_along(model: type[BaseModel], place: Place) -> list[type[BaseModel]]:
+    models = [model]
+    for part in place:
+        models += filter(None, [_inner_models(models[-1]).get(str(part))])
+    return models
+
+
+def _inner_models(model: type[BaseModel]) -> dict[str, type[BaseModel] | None]:
+    """Each key, with the model of its value if it has one."""
+    return {field.alias or name: _model_in(field.annotation) for name, field in model.model_fields.items()}
 
 
 def _model_in(annotation: Any) -> type[BaseModel] | None:

@@ -14,7 +14,7 @@ from agui_fixture.client import Client, Trial
 from agui_fixture.driver.launch import first_line
 from agui_fixture.driver.options import Check
 from agui_fixture.driver.tab import FrozenError, OnPause, Tab
-from agui_fixture.driver.user import Habits, Look, ObstacleError, User
+from agui_fixture.driver.user import Habits, Look, NoMatchError, ObstacleError, User
 from agui_fixture.model.findings import At
 from agui_fixture.model.page import Ui
 from agui_fixture.model.results import Row
@@ -122,7 +122,8 @@ async def take(tab: Tab, trial: Trial, job: Job, site: Site, watcher: OnPause | 
             await user.arrive(site.url, may_break="info" in case.routes)
             await _act(user, case)
         except ObstacleError as error:
-            told.append({"obstacle": {"code": error.code, "message": str(error)}})
+            lacks = isinstance(error, NoMatchError) and "target" in case.needs
+            told.append({"obstacle": {"code": "does-not-apply" if lacks else error.code, "message": str(error)}})
         look = await tab.call("later")
         if cause := look["unreachable"] or tab.ward.stopped:
             told.append({"obstacle": {"code": "unreachable", "message": cause}})
@@ -142,6 +143,8 @@ async def take(tab: Tab, trial: Trial, job: Job, site: Site, watcher: OnPause | 
 
 
 async def _act(user: User, case: Case) -> None:
+    for target in case.expect.targets:
+        await user.matches(target)  # Only the browser knows every way in which a target can be malformed.
     if not case.user:
         await user.rest()
     for step in case.user:

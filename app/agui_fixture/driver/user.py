@@ -61,6 +61,10 @@ class ObstacleError(Exception):
         self.code = code
 
 
+class NoMatchError(ObstacleError):
+    """The page has nothing that a step's target matches."""
+
+
 class NotReadyError(Exception):
     """The app never became usable."""
 
@@ -222,14 +226,18 @@ class User:
 
     async def _find(self, target: str) -> ElementHandle:
         """The last visible match, since a chat's latest card comes last."""
-        matches = self._tab.page.locator(target).filter(visible=True)
+        found = await self.matches(target)
+        if not found:
+            raise NoMatchError("no-control", f"Nothing matched `{target}` when the user wanted to use it.")
+        if await found[-1].is_disabled():
+            raise ObstacleError("no-control", f"`{target}` was disabled when the user wanted to use it.")
+        return found[-1]
+
+    async def matches(self, target: str) -> list[ElementHandle]:
         try:
-            found = await matches.element_handles()
+            return await self._tab.page.locator(target).filter(visible=True).element_handles()
         except Error as error:
             raise ObstacleError("not-driven", f"`{target}` is not a target: {first_line(error)}") from None
-        if not found:
-            raise ObstacleError("no-control", f"Nothing matched `{target}` when the user wanted to use it.")
-        return found[-1]
 
     async def _use(self, doing: Awaitable[None], what: str) -> None:
         try:

@@ -11,10 +11,12 @@ from agui_fixture.engine.outcome import Outcome
 from agui_fixture.engine.seen import coverage, statuses
 from agui_fixture.engine.seen.film import Still
 from agui_fixture.engine.seen.reference import learnt
+from agui_fixture.engine.seen.story import strings_in
 from agui_fixture.engine.seen.view import View
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.model.findings import Finding, fault, gap
 from agui_fixture.model.observation import Observation
+from agui_fixture.protocol.events import type_of
 from agui_fixture.text import without_payloads
 
 # These are faults in any app, whether or not the case applies to it.
@@ -106,6 +108,8 @@ def _why_not(view: View) -> Finding | None:
         lack = "shows no prompt when the agent asks for approval in this way"
     elif "card" in case.needs and not draws:
         lack = "draws no card for the case's tool"
+    elif "activity" in case.needs and not _shows_activity(view):
+        lack = "does not show the case's activity"
     elif "state" in case.needs and not (isinstance(state, dict) and state):
         lack = "keeps no shared state"
     elif not (
@@ -115,6 +119,12 @@ def _why_not(view: View) -> Finding | None:
     else:
         return None
     return gap(f"The app {lack}.", "does-not-apply")
+
+
+def _shows_activity(view: View) -> bool:
+    snapshots = (event for _, event in view.timeline.events() if type_of(event) == "ACTIVITY_SNAPSHOT")
+    texts = [text for event in snapshots for text in strings_in(event.get("content"))]
+    return any(view.times_shown(text, still.position) for text in texts for still in view.film)
 
 
 def _words(still: Still) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from agui_fixture.cases.expect import Ending, Expect, ExpectedElement
 from agui_fixture.engine.outcome import Outcome
-from agui_fixture.engine.seen.film import Film
+from agui_fixture.engine.seen.film import Film, Still
 from agui_fixture.model.findings import At, fault, gap
 from agui_fixture.model.frames import Element
 from agui_fixture.text import without_secrets
@@ -21,19 +21,21 @@ def check_elements(
         if not readings or len(readings[-1][1]) != len(expect.targets):
             return Outcome(gaps=[gap("The case's `elements` were not read. Only `check` and `explore` read them.")])
         place = expect.targets.index(element.target)
-        problems = [(at, _problem(element, found[place])) for at, found in readings]
+        problems = [(at, _problem(element, [one for one in found[place] if not one.hidden])) for at, found in readings]
         at, problem = problems[-1]
         if problem:
             # It went wrong where this began, unless it was like that from the start and only the end shows it.
             changes = [step for (step, now), (_, before) in zip(problems[1:], problems, strict=False) if now != before]
             message = f"{when} `{element.target}` {problem}."
             outcome.shortfalls.append(fault("wrong-element", "ui-update", message, changes[-1] if changes else at))
+        elif not any(found[place] for _, found in readings):
+            outcome.notes.append(f"`{element.target}` never matched, so a mistake in it would go unnoticed.")
     return outcome
 
 
 def _problem(expected: ExpectedElement, found: Sequence[Element]) -> str | None:
     if expected.count not in (None, len(found)) or (expected.count is None and not found):
-        return f"shows {len(found)} time(s), not {'at least once' if expected.count is None else expected.count}"
+        return f"shows {_times(len(found))}, and should show {_times(expected.count)}"
     tests: list[tuple[object, Callable[[Element], bool], Callable[[Element], str]]] = [
         (
             expected.text,
@@ -42,8 +44,12 @@ def _problem(expected: ExpectedElement, found: Sequence[Element]) -> str | None:
         ),
         (
             expected.value,
-            lambda one: one.value == expected.value,
-            lambda one: f'holds "{without_secrets(one.value or "")[:80]}", not "{expected.value}"',
+            lambda one: one.value == " ".join(str(expected.value).split()),
+            lambda one: (
+                "is not a field"
+                if one.value is None
+                else f'holds "{without_secrets(one.value)[:80]}", not "{expected.value}"'
+            ),
         ),
         (
             expected.in_viewport,
@@ -60,16 +66,35 @@ def _problem(expected: ExpectedElement, found: Sequence[Element]) -> str | None:
     return None
 
 
+def _times(count: int | None) -> str:
+    return "at least once" if count is None else "once" if count == 1 else f"{count} times"
+
+
+def _cause(film: Film, still: Still) -> At:
+    """A frame that is taken before an action or a run has the calls that something earlier led to."""
+    return film[max(still.position - 1, 0)].at if still.action or still.at["type"] == "REQUEST" else still.at
+
+
 def check_calls(ending: Ending, expect: Expect, film: Film) -> Outcome:
     outcome = Outcome()
     for call in ending.calls:
         place = expect.all_calls.index(call)
-        made = [still.at for still in film for each in still.frame.calls if place in each.matches]
+        made = [_cause(film, still) for still in film for each in still.frame.calls if place in each.matches]
         if call.count not in (None, len(made)) or (call.count is None and not made):
             what = " ".join(filter(None, [call.method, call.path, call.body_has and f'with "{call.body_has}"']))
-            message = (
-                f"{what} was sent {len(made)} time(s), not {'at least once' if call.count is None else call.count}."
-            )
-            at = made[call.count] if call.count is not None and len(made) > call.count else film[-1].at
+            message = f"{what} was sent {_times(len(made))}, and should be sent {_times(call.count)}."
+            others = [
+                (_cause(film, still), each.method)
+                for still in film
+                for each in still.frame.calls
+                if each.path == call.path and place not in each.matches
+            ]
+            at = film[-1].at
+            if call.count is not None and len(made) > call.count:
+                at = made[call.count]
+            elif others:
+                at, method = others[0]
+                difference = " without that text" if call.method in (None, method) else ""
+                message += f" A {method} to that path was sent{difference}."
             outcome.shortfalls.append(fault("wrong-call", "request", message, at))
     return outcome

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from agui_fixture.cases.case import When
 from agui_fixture.protocol.request import RunInput, at
+from agui_fixture.protocol.sse import dumps
 
 
 class Request(NamedTuple):
@@ -46,7 +47,9 @@ def mismatches(when: When, request: Request) -> Iterator[str]:
         ("state key", when.state_keys, _keys(state)),
     ):
         yield from (f"the {what} `{name}`" for name in wanted if name not in offered)
-    yield from (f"the case's value of the state key `{key}`" for key in when.state if at(state, key) != when.state[key])
+    for key, value in when.state.items():
+        if at(state, key) != value:
+            yield f"the state key `{key}` to be {'absent' if value is None else dumps(value)[:100]}"
 
 
 def _keys(value: Any) -> list[Any]:

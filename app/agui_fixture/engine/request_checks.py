@@ -1,13 +1,18 @@
 """Whether the script was played to its end, by the requests that it expects and no others."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import dropwhile
 
+from agui_fixture.cases.case import Case
 from agui_fixture.engine.evidence import Evidence
 from agui_fixture.engine.journal import Ended, Executed, Gap, Held, Lacked, Objected, Play, Routed, Run, Stopped
 from agui_fixture.engine.outcome import Outcome
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.model.findings import Finding, fault, gap
+
+_KINDS = {"message": "a message", "resume": "a resume", "tool-result": "a tool result"}
+_PRESSES = ("approve", "reject", "click", "double-click", "press")
 
 
 def check_requests(play: Play, evidence: Evidence, timeline: Timeline) -> Outcome:
@@ -19,7 +24,7 @@ def check_requests(play: Play, evidence: Evidence, timeline: Timeline) -> Outcom
             break  # A client that loops would add the same finding again and again.
     required = max((number for number, turn in enumerate(case.turns, 1) if not turn.optional), default=0)
     if len(runs) < required and not outcome.faults:
-        message = f"Request {len(runs) + 1} of {required} never came."
+        message = f"Request {len(runs) + 1} of {required} never came: {_awaited(case, runs)}."
         outcome.shortfalls.append(fault("missing-request", "request", message, timeline.end()))
     outcome.shortfalls += _unfinished(play, timeline)
     outcome += _check_counts(play, timeline) + _check_executions(play, timeline)
@@ -29,6 +34,24 @@ def check_requests(play: Play, evidence: Evidence, timeline: Timeline) -> Outcom
     if any(step.action == "reload" for step in case.user) and len(evidence.pages - {None}) < 2:
         outcome.gaps.append(gap("Nothing was reported from a reloaded page."))
     return outcome
+
+
+def _awaited(case: Case, runs: Sequence[Run]) -> str:
+    """The kind of the next request, and the action or the stream that should have led to it."""
+    turn, sent = case.turns[len(runs)], sum(run.kind == "message" for run in runs)
+    sends = [place for place, step in enumerate(case.user) if step.action in ("send", "retry")]
+    next_send, last_send = sends[sent : sent + 1], sends[:sent][-1] if sends[:sent] else 0
+    kinds = [branch.when.implied_kind for branch in turn.branches or [turn] if branch.when]
+    between = range(last_send, min([*next_send, len(case.user)]))
+    presses = [place for place in between if case.user[place].action in _PRESSES]
+    causes = next_send if next_send and (not kinds or "message" in kinds) else presses[-1:]
+    what = " or ".join(dict.fromkeys(_KINDS[kind] for kind in kinds))
+    what = what or ("a message" if next_send else "any request")
+    if not causes:
+        return f"{what} after {f'the stream of request {len(runs)}' if runs else 'the page loaded'}"
+    step = case.user[causes[0]]
+    action = f"{step.action}: {step.value}" if step.action.endswith("click") else step.action
+    return f"{what} after user step {causes[0] + 1}, `{action}`"
 
 
 def _unfinished(play: Play, timeline: Timeline) -> list[Finding]:

@@ -65,6 +65,7 @@ class Element(_Reported):
     text: str
     value: str | None = None
     in_viewport: bool
+    hidden: bool = Field(False, description="It takes up room, and is transparent or clipped to nothing.")
 
 
 class Elements(_Reported):

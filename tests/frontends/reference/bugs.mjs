@@ -50,6 +50,7 @@ const BUGS = {
   "blocks-on-unanswered": "Refuses to send while a call has no result.",
   "no-follow-up": "Runs a frontend tool, and never sends its result.",
   "double-follow-up": "Sends a frontend tool's result twice.",
+  "reuses-run-id": "Sends a frontend tool's result under the id of the run that called it.",
   "loses-early-result": "Drops a result that is ready before the run finishes.",
   "tool-runs-once": "Remembers which tools have run by name, not by call.",
   "resends-after-error": "Sends a tool's result again each time that the run fails.",
@@ -63,6 +64,8 @@ const BUGS = {
   "always-approves": "Sends a yes for either button.",
   "answer-stays-local": "Closes the prompt, and tells the agent nothing.",
   "resumes-after-first-answer": "Resumes as soon as one prompt is answered.",
+  "keeps-spent-interrupt": "Leaves an interrupt pending in the client after its resume has failed.",
+  "approved-tool-skipped": "Takes every call that waited for approval for the backend's.",
   "runs-before-approval": "Runs a frontend tool as soon as its arguments end.",
   // Drawing
   "doubles-text": "Draws both the streamed text and the finished message.",

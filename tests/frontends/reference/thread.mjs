@@ -62,6 +62,8 @@ export class Thread {
     this.attempt++;
     this.stopped &&= this.bug("stop-lingers");
     if (!this.bug("error-sticks")) this.error = null;
+    // The client holds on to an interrupt whose resume failed, and then refuses any other request.
+    if (!this.bug("keeps-spent-interrupt")) this.agent.pendingInterrupts = [];
     await this.converse();
   }
 
@@ -88,6 +90,7 @@ export class Thread {
         status: "resolved",
         payload: answer,
       }));
+      if (this.bug("approved-tool-skipped")) for (const { id } of this.openCalls()) this.skipped.add(id);
       return this.converse({ resume });
     }
     for (const { id, answer } of answered) this.addResult(id, answer);
@@ -103,7 +106,7 @@ export class Thread {
       if (!due.length || (bug("any-result-will-do") && this.run.hasResult)) break;
       this.answerCalls(due);
       if (bug("no-follow-up")) break;
-      await this.request("run");
+      await this.request("run", bug("reuses-run-id") ? { runId: this.run.id } : {});
       if (bug("double-follow-up")) await this.request("run");
       while (bug("resends-after-error") && this.run.failed && this.requests < MAX_RESENDS)
         await this.request("run");
@@ -134,13 +137,13 @@ export class Thread {
 
   async request(route, parameters) {
     const live = route === "run";
-    const run = { live, calls: new Set() };
+    const run = { id: parameters?.runId ?? randomUUID(), live, calls: new Set() };
     Object.assign(this, { run, busy: true, requests: this.requests + live });
     this.app.draw();
     this.agent.url = `${this.url}/${route}`;
     try {
       const forgets = this.bug("context-once") && this.requests > 1;
-      await this.agent.runAgent({ tools, context: forgets ? [] : context, ...parameters });
+      await this.agent.runAgent({ runId: run.id, tools, context: forgets ? [] : context, ...parameters });
       if (live && !run.ended && !this.bug("trusts-clean-close")) throw new Error("The answer was cut short.");
     } catch (error) {
       Object.assign(run, { failed: true, threw: true });

@@ -172,13 +172,14 @@ def _other_screen(view: View) -> Finding | None:
 
 
 def _lines(run: Showing, position: int, view: View) -> Counter[str]:
-    """A button that any reply has, such as Copy, comes and goes with how messages are grouped."""
+    """What any reply has, such as Copy or the speaker's name, comes and goes with how messages are grouped."""
     items = [
         item
         for item in run.film[position].visible
         if item.kind in ("text", "field", "button") and not is_payload(item.text)
     ]
-    items = [item for item in items if item.kind != "button" or run.mark(item) not in view.reference.common]
+    of_replies = {mark for mark in view.reference.common if mark.kind == "button" or mark not in view.idle}
+    items = [item for item in items if run.mark(item) not in of_replies]
     return Counter(_VOLATILE.sub("…", f"{item.text} {item.value}".strip()) for item in items)
 
 

@@ -169,7 +169,7 @@ def lost_input(view: View) -> Finding | None:
         end = next(
             (
                 action
-                for action in film.actions("reload", "new_thread", "fill", "click", "approve", "reject")
+                for action in film.actions("reload", "new_thread", "fill", "click", "press", "approve", "reject")
                 if action > position
             ),
             len(film) - 1,
@@ -179,7 +179,9 @@ def lost_input(view: View) -> Finding | None:
             in_box = holder.chat and film[position].frame.streams
             stop = next((action for action in film.actions(*BEGINNINGS) if action > position), end) if in_box else end
             for still in film[position + 1 : min(end, stop) + 1]:
-                if not any(item.kind == "field" and item.value == typed for item in still.items):
+                # A field's name may change with the run, so the number of fields that hold the text must fall too.
+                kept = [item.text for item in still.items if item.kind == "field" and item.value == typed]
+                if len(kept) < len(holders) and (holder.text not in kept or (in_box and not holder.text)):
                     failed = any(position < failure <= still.position for failure, _ in view.failures)
                     if failed or in_box:
                         field = quote(holder.text) if holder.text else "a field"

@@ -13,6 +13,9 @@ from agui_fixture.engine.seen.story import Message, Story, ToolCall
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.model.frames import Call, Item
 
+# A user may answer a prompt with any of these actions.
+ANSWERS = ("approve", "reject", "click", "press")
+
 
 class Showing:
     """One play: what was said, and what was seen."""
@@ -27,7 +30,7 @@ class Showing:
     def decided(self, call: ToolCall) -> int:
         """The first still that may show the call's outcome: after its result, the user's answer or its handler."""
         start = self.film.reaching(call.start)
-        answers = [position + 1 for position in self.film.actions("approve", "reject", "click") if position >= start]
+        answers = [position + 1 for position in self.film.actions(*ANSWERS) if position >= start]
         if answers and answers[0] - 1 == next(position for position in self.film.actions() if position >= start):
             return min(answers[0], self.film.reaching(call.result))
         return self.film.reaching(call.result or call.end)

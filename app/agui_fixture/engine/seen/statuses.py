@@ -169,7 +169,9 @@ def false_success(view: View, still: Still) -> list[int]:
 def _counts(view: View, still: Still, expect: Expect) -> Screen:
     """Layout adds and removes spaces, so they are left out on both sides."""
     text, phrases = "".join(still.text().split()), ["".join(probe.split()) for probe in expect.probes]
-    must_show = {phrase for group in (expect.text, *expect.checkpoints.values()) if group for phrase in group.shows}
+    groups = expect.phrase_groups
+    limited = {phrase for group in groups for phrase in (*group.once, *group.at_most_once)}
+    limited -= {phrase for group in groups for phrase in (*group.shows, *group.hides)}
     blocks = Counter(
         "".join(item.text.split()) for item in still.items if item.kind == "text" and not is_payload(item.text)
     )
@@ -177,7 +179,7 @@ def _counts(view: View, still: Still, expect: Expect) -> Screen:
     for probe, phrase in zip(expect.probes, phrases, strict=True):
         # A block that is there twice counts, even when a person has to open one of them first.
         doubled = max((count for block, count in blocks.items() if count > 1 and phrase in block), default=0)
-        count = max(text.count(phrase), 0 if probe in must_show else doubled)
+        count = max(text.count(phrase), doubled if probe in limited else 0)
         counts.append(-(-count // view.reference.copies))
     order = sorted((place for place, count in enumerate(counts) if count), key=lambda place: text.find(phrases[place]))
     return Screen.model_construct(counts=counts, order=order)

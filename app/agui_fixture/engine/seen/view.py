@@ -7,7 +7,7 @@ from functools import cached_property
 from agui_fixture.engine.journal import Play
 from agui_fixture.engine.seen.film import Still
 from agui_fixture.engine.seen.marks import FAILURE_WORDS, SUCCESS_WORDS, Mark, says_wait, squeezed
-from agui_fixture.engine.seen.reference import Reference, Showing
+from agui_fixture.engine.seen.reference import ANSWERS, Reference, Showing
 from agui_fixture.engine.seen.story import Failure, ToolCall
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.model.frames import Item
@@ -139,7 +139,7 @@ class View(Showing):
         if self.declared & {call.name for call in self.story.calls.values()}:
             asked += [still.position for still in film if {"approve", "reject"} & set(still.frame.offers)]
         latest = max((start for start in asked if start <= position), default=None)
-        moved_on = film.actions("approve", "reject", "click", *BEGINNINGS)
+        moved_on = film.actions(*ANSWERS, *BEGINNINGS)
         return latest is not None and not any(latest <= action < position for action in moved_on)
 
     def lingering(self, still: Still, places: Iterable[int] | None = None) -> list[Item]:

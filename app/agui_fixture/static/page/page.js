@@ -171,6 +171,15 @@ function attachToPage(config) {
     element.ownerDocument.execCommand("insertText", false, text);
   }
 
+  /** A real click does this first, and a field may commit its text only then. @param {any} element */
+  function moveFocus(element) {
+    element.ownerDocument.activeElement?.blur();
+    element
+      .closest("button, a, input, textarea, select, summary, [tabindex]")
+      ?.focus({ preventScroll: true });
+    return clock.idle();
+  }
+
   /** @param {any} element @param {number} detail */
   function click(element, detail = 1) {
     const options = { bubbles: true, cancelable: true, composed: true, detail, pointerType: "mouse" };
@@ -242,16 +251,7 @@ function attachToPage(config) {
       if (force || (loaded && box && (!box.item.disabled || memory.load) && isLive(box.element))) begin(rank);
       return { ...look(), loaded, begun };
     },
-    /** One match of a case's target. It is in the viewport unless it is scrolled or clipped away. @param {any} element */
-    describe(element) {
-      const { top, bottom, left, right } = element.getBoundingClientRect();
-      const x = (Math.max(left, 0) + Math.min(right, innerWidth)) / 2;
-      const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
-      const inView = element.getRootNode().elementsFromPoint(x, y).includes(element);
-      // biome-ignore lint/performance/useDomNodeTextContent: hidden text must not count.
-      const text = screen.flat(element.innerText).slice(0, 2000);
-      return { text, value: element.value?.toString(), in_viewport: inView };
-    },
+    describe: screen.describe,
     open: () => click(controls.control("open")),
     /** Puts the text in the text box. The driver presses Enter. @param {string} text */
     async compose(text, again = false) {
@@ -264,8 +264,11 @@ function attachToPage(config) {
       refresh();
       const element = typeof target === "string" ? controls.control(target) : target;
       if (!element) return false;
-      const name = ["approve", "reject"].find((each) => controls.control(each) === element);
-      if (target !== "send") act(name ?? (typeof target === "string" ? target : "click"), undefined, element);
+      const name = ["approve", "reject"].find((each) => controls.control(each)?.contains(element));
+      if (target !== "send") {
+        act(name ?? (typeof target === "string" ? target : "click"), undefined, element);
+        await moveFocus(element);
+      }
       for (let count = 1; count <= times; count++) {
         click(element, count);
         await clock.idle();
@@ -277,7 +280,7 @@ function attachToPage(config) {
     async draft(text) {
       const fields = controls.freeFields().slice(0, 3);
       const box = controls.textBox();
-      const chosen = fields.length || !box || box.item.disabled || !wire.streams.size ? fields : [box];
+      const chosen = box && !box.item.disabled && wire.streams.size ? [...fields, box] : fields;
       if (chosen.length) act("draft", text);
       for (const { element } of chosen) type(element, text);
       return chosen.length > 0;

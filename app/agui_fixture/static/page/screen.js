@@ -259,9 +259,33 @@ function createScreen({ ui }, clock) {
     return false;
   }
 
+  /** One match of a case's target. @param {any} element */
+  function describe(element) {
+    let { top, bottom, left, right } = element.getBoundingClientRect();
+    const hit = element.getRootNode().elementsFromPoint((left + right) / 2, (top + bottom) / 2);
+    const clip = (/** @type {DOMRect} */ box) => {
+      [top, bottom] = [Math.max(top, box.top), Math.min(bottom, box.bottom)];
+      [left, right] = [Math.max(left, box.left), Math.min(right, box.right)];
+    };
+    clip(new DOMRect(0, 0, innerWidth, innerHeight));
+    let hidden = false;
+    for (let at = element; at && at !== document.body; at = parentOf(at)) {
+      const style = at.nodeType === Node.ELEMENT_NODE && getComputedStyle(at);
+      hidden ||= style && isHidden(at, style);
+      if (style && style.overflow !== "visible") clip(at.getBoundingClientRect());
+    }
+    return {
+      text: flat(element.innerText ?? element.textContent).slice(0, 2000),
+      value: element.matches(FIELD) ? contentOf(element) : undefined,
+      // A positioned element may show outside an ancestor that clips the rest.
+      in_viewport: (top < bottom && left < right) || hit.includes(element),
+      hidden,
+    };
+  }
+
   /** Everything that shows, the parts outside `ui.root` too. */
   const readAll = () =>
     ui.root && document.body ? readBlock(document.body, { fresh: true }, new Set()) : read();
 
-  return { read, readAll, finishAnimations, digest, holds, parentOf, flat };
+  return { read, readAll, describe, finishAnimations, digest, holds, parentOf, flat };
 }

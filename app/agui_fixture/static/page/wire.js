@@ -176,8 +176,11 @@ function createWire(config, clock, screen, listener) {
   /** Notes one of the app's own requests. Says whether it must stay in the page. @param {string} method @param {URL} url */
   function keeps(method, url, body = "", ambient = clock.isAmbient()) {
     const reads = ["GET", "HEAD"].includes(method);
+    const sent = `${body} ${[...new URLSearchParams(body).values(), ...url.searchParams.values()].join(" ")}`;
+    const carries = (/** @type {string} */ text) =>
+      sent.includes(text) || sent.includes(JSON.stringify(text).slice(1, -1));
     const fits = (/** @type {Attached.Config["calls"][number]} */ call) =>
-      call.path === url.pathname && (call.method ?? method) === method && body.includes(call.body_has ?? "");
+      call.path === url.pathname && (call.method ?? method) === method && carries(call.body_has ?? "");
     const matches = config.calls.flatMap((call, position) => (fits(call) ? [position] : []));
     const path = url.pathname.slice(0, 200);
     if (!reads || matches.length)
@@ -187,12 +190,9 @@ function createWire(config, clock, screen, listener) {
     )
       return false;
     // A request with the user's message in it may start an agent that does not speak AG-UI.
-    const sent = `${body} ${[...new URLSearchParams(body).values(), ...url.searchParams.values()].join(" ")}`;
-    const sends = listener
-      .typed()
-      .some((text) => sent.includes(text) || sent.includes(JSON.stringify(text).slice(1, -1)));
+    const sends = listener.typed().some(carries);
     if (sends) state.otherSend ||= `${method} ${path}`;
-    return sends || (!reads && config.keepWrites && listener.typed().length > 0);
+    return sends || (!reads && config.keepWrites && listener.typed().length + state.runs > 0);
   }
 
   /** Most backends answer a write with the thing that was written. A second click lands before that answer. @param {string} body */
