@@ -142,7 +142,7 @@ def test_stop_ends_the_stream_from_the_server(server, trial):
 def test_auto_takes_the_case_from_the_header_or_the_message_or_lists_them(server, trial):
     app, http = Frontend(server.http, trial, "auto"), server.http
     listing = app.run(messages=[USER])
-    assert "tool-failure" in listing[1]["delta"]
+    assert "tool-failure" in listing[2]["delta"]
     assert verdicts(http, trial) == {}
 
     named = [{**USER, "content": "Play Retry-After-Failure, please."}]
