@@ -60,7 +60,7 @@ class _Report:
             yield from (shot["picture"] for shot in shots if "picture" in shot)
 
     def page(self, album: Album) -> str:
-        style = _read("shared/theme.css") + _read("report/report.css")
+        style = "".join(map(_read, ("shared/theme.css", "report/report.css", "report/film.css")))
         script, results = _read("report/report.js"), self._results
         new = self._sections[findings.NEW]
         body = [

@@ -53,7 +53,8 @@ def case(rows: list[Row], anchor: str, album: Album, reasons: list[str]) -> str:
     does = f'<p class="muted">{prose(about["does"])}</p>' if about and about["does"] else ""
     told = {
         "Expected": prose(about["should"]) if about else "",
-        "Play it" if is_unplayed(row) else "See it again": _replay(row),
+        "Play it": _replay(row) if is_unplayed(row) else "",
+        "See it again": _replay(row) if row["verdict"] != "not-run" or "rerun" in row else "",
         "Trials" if len(rows) > 1 else "Trial": ", ".join(trials) + ", …" * (len(rows) > TRIALS_NAMED),
         "Replay": text(wording.replay_text(row)),
         "Page errors": items(map(text, row.get("pageErrors", []))),
