@@ -53,7 +53,9 @@ def checked(samples, pictures):
     """Two findings in three cases, of which only `pictured` was replayed with pictures, and a pass."""
     [row], [good] = samples["fail"]["results"], samples["pass"]["results"]
     stuck, junk = finding(row, "stuck", '"Working…" still shows.'), finding(row, "junk", "`NaN` shows.")
-    rows = [driven(row, "minor", junk), driven(row, "plain", stuck), driven(row, "pictured", stuck, pictures)]
+    stuck["about"] = "Working…"
+    same_bug = {**stuck, "message": '"Working…" still shows after the connection broke.'}
+    rows = [driven(row, "minor", junk), driven(row, "plain", same_bug), driven(row, "pictured", stuck, pictures)]
     return {**samples["fail"], "results": [*rows, {**good, "screenshot": pictures[2]}]}
 
 

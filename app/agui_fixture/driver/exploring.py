@@ -16,7 +16,8 @@ from agui_fixture.driver.ledger import Ledger, bugs_in, is_doubtful
 from agui_fixture.driver.stage import Stage
 from agui_fixture.driver.take import Job, Take
 from agui_fixture.errors import FixtureError, suggest
-from agui_fixture.model.findings import Bug, Finding, bug_of
+from agui_fixture.model.codes import Bug, bug_of
+from agui_fixture.model.findings import Finding
 
 HEALTHY = "healthy"
 

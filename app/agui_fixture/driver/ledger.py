@@ -8,7 +8,7 @@ from agui_fixture.driver import lessons
 from agui_fixture.driver.learning import Knowledge
 from agui_fixture.driver.stage import Stage
 from agui_fixture.driver.take import Job, Take, unplayed
-from agui_fixture.model.findings import Bug, bug_of
+from agui_fixture.model.codes import Bug, bug_of
 from agui_fixture.model.results import Row
 
 INTERRUPTED = "The run was interrupted before this case finished."

@@ -115,6 +115,8 @@ def _listed(clauses: list[str], last: str = ", and ") -> str:
 def _how_often(count: Count) -> str:
     if count.max is None:
         return f"at least {_times(count.min)}"
+    if not count.min:
+        return f"at most {_times(count.max)}"
     return _times(count.max) if count.min == count.max else f"from {count.min} to {count.max} times"
 
 

@@ -25,13 +25,6 @@ class Finding(TypedDict):
     about: NotRequired[str]  # Findings with the same code and subject are one bug, whatever brought it out.
 
 
-Bug = tuple[Code, str]
-
-
-def bug_of(finding: Finding) -> Bug:
-    return finding["code"], finding.get("about", finding["message"])
-
-
 def fault(code: Law | Unmet, layer: Layer, message: str, at: At, about: str | None = None) -> Finding:
     finding: Finding = {"code": code, "layer": layer, "message": message, "at": at}
     return {**finding, "about": about} if about else finding

@@ -1,4 +1,4 @@
-"""Findings in sentences. One bug often fails many cases, so equal findings are told once."""
+"""Findings in sentences. One bug often fails many cases, so its findings are told once."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from agui_fixture.model.codes import WORST_CODE_FIRST
+from agui_fixture.model.codes import WORST_CODE_FIRST, Bug, bug_of
 from agui_fixture.text import counted, printable
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ NEW, NOT_JUDGED, KNOWN, NOT_COUNTED = "Findings", "Not judged", "Known findings"
 
 @dataclass
 class Group:
-    """The sightings of one finding."""
+    """The sightings of one bug."""
 
     sightings: list[Sighting]
 
@@ -105,12 +105,12 @@ def sightings(rows: Iterable[Row]) -> list[Sighting]:
     return [(row, finding) for row in rows for finding in told(row)]
 
 
-def grouped(found: Iterable[Sighting]) -> dict[str, list[Sighting]]:
-    """By their sentence, the worst first, and then those that most rows show."""
-    groups: dict[str, list[Sighting]] = {}
+def grouped(found: Iterable[Sighting]) -> dict[Bug, list[Sighting]]:
+    """By their bug, the worst first, and then those that most rows show."""
+    groups: dict[Bug, list[Sighting]] = {}
     for row, finding in found:
-        groups.setdefault(sentence(finding), []).append((row, finding))
-    return dict(sorted(groups.items(), key=lambda item: (WORST_CODE_FIRST.index(item[1][0][1]["code"]), -len(item[1]))))
+        groups.setdefault(bug_of(finding), []).append((row, finding))
+    return dict(sorted(groups.items(), key=lambda item: (WORST_CODE_FIRST.index(item[0][0]), -len(item[1]))))
 
 
 def sections(rows: Iterable[Row]) -> dict[str, list[Group]]:

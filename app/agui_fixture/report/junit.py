@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from agui_fixture.model.codes import Bug, bug_of
 from agui_fixture.report import findings, wording
 from agui_fixture.report.table import detail
 from agui_fixture.text import printable
@@ -23,7 +24,7 @@ def render(results: "Results") -> str:
     for name, row in _named(results["results"]):
         test = SubElement(suite, "testcase", classname=NAME, name=name)
         message = ": ".join(filter(None, (wording.label(row), wording.explanation(row))))
-        told = [findings.placed(each) + shared.get(findings.sentence(each), "") for each in findings.told(row)]
+        told = [findings.placed(each) + shared.get(bug_of(each), "") for each in findings.told(row)]
         text = "\n".join([wording.title(row), *(f"  {line}" for line in told), detail(row)]).rstrip()
         if wording.is_red(row):
             SubElement(test, "failure", type=wording.label(row), message=message).text = text
@@ -52,12 +53,12 @@ def _named(rows: "list[Row]") -> "Iterator[tuple[str, Row]]":
         yield case if seen[case] == 1 else f"{case} ({seen[case]})", row
 
 
-def _shared(rows: "list[Row]") -> dict[str, str]:
+def _shared(rows: "list[Row]") -> dict[Bug, str]:
     """CI shows each test by itself, so a finding names the cases that share it wherever it stands."""
     shared = {}
-    for sentence, group in findings.grouped(findings.sightings(rows)).items():
+    for bug, group in findings.grouped(findings.sightings(rows)).items():
         cases = sorted({row["caseId"] for row, _ in group})
         if len(cases) > 1:
             more = ", ..." * (len(cases) > CASES_NAMED)
-            shared[sentence] = printable(f" {len(cases)} cases show it: {', '.join(cases[:CASES_NAMED])}{more}.")
+            shared[bug] = printable(f" {len(cases)} cases show it: {', '.join(cases[:CASES_NAMED])}{more}.")
     return shared

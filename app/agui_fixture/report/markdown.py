@@ -50,9 +50,11 @@ def render(results: Results) -> str:
 
 def _told(groups: list[Group]) -> list[str]:
     items = []
-    for group in (each.sightings for each in groups):
-        first = group[0][1]
-        cases = [f"{_code(wording.title(row))} {_prose(findings.place(finding))}".strip() for row, finding in group]
+    for group in groups:
+        first = group.lead[1]
+        cases = [
+            f"{_code(wording.title(row))} {_prose(findings.place(finding))}".strip() for row, finding in group.sightings
+        ]
         message = findings.sentence(first).removeprefix(f"{findings.name(first)}: ")
         items.append(f"**{findings.name(first)}**: {_prose(message)}\n{_list(cases, CASES_NAMED, '  ')}")
     return items
