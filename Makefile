@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 WEB := tests/frontends
 NODE := $(shell command -v npm)
+MUTATE := $(patsubst %,engine/%.py,judge diagnosis evidence timeline screen_checks request_checks outcome known baseline) \
+	model/trace.py model/status.py
+FRAMES := engine/driven.py engine/seen/*.py engine/laws/*.py
 
 export COPILOTKIT_TELEMETRY_DISABLED := true
 export DO_NOT_TRACK := 1
 export NEXT_TELEMETRY_DISABLED := 1
 export SCARF_ANALYTICS := false
 
-.PHONY: help run test lint types bench setup python web
+.PHONY: help run test lint types mutants bench setup python web
 
 help: ## List the targets
 	@grep -E '^[a-z]+:.*## ' Makefile | sed 's/:.*## /\t/'
@@ -28,6 +31,9 @@ lint: setup ## Run ruff, mypy, import-linter, Biome and tsc
 
 types: ## Write the TypeScript types of the server's replies, after a change to a model
 	$(BIN)/python -m tests.static.generate_types
+
+mutants: python ## Mutate the judge, and list what tests/engine does not notice (the laws: MUTATE='$(FRAMES)')
+	$(BIN)/python -m tests.engine.mutants $(ARGS) $(addprefix app/agui_fixture/,$(MUTATE))
 
 bench: setup ## Compare with aimock (needs Node and wrk)
 	$(BIN)/python -m tests.benchmarks $(ARGS)

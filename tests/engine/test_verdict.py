@@ -4,38 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agui_fixture.cases.catalogue import Catalogue
-from agui_fixture.engine import intake, player
-from agui_fixture.engine.journal import Ended, Observed, Trial
-from agui_fixture.engine.judge import judge
-from agui_fixture.model.observation import Observation
 from agui_fixture.model.trace import Fact, first_divergence, first_divergence_by_operation
-from tests.reporting import CORRECT, DONE, FAILURE, LATE, SUCCESS, TURNS, event, events, ui
+from tests.engine.support import APPROVAL, FAILED, RETRY, numbered, row_of
+from tests.reporting import CORRECT, DONE, FAILURE, LATE, SUCCESS, event, events, ui
 
-CATALOGUE = Catalogue()
-FAILED, RETRY, APPROVAL = "tool-failure", "retry-after-failure", "approval-required"
 ERROR = ui("error", retry=True)
 BOTH = [*events(FAILURE), *events(SUCCESS, 2)]
 
 
-def row_of(case, reports, turns=None, now=0.0, body=None):
-    trial, loaded = Trial("t"), CATALOGUE.get(case)
-    play = trial.play(loaded)
-    for _ in range(TURNS[case] if turns is None else turns):
-        run = intake.begin(play, loaded.script(), body or {})
-        list(player.plan(play, run))
-        play.add(Ended(run.turn, "closed", 0))
-    for each in reports:
-        play.add(Observed(Observation.model_validate({"runId": "t", "caseId": case, **each}), 0))
-    return judge(play, now)[0]
-
-
 def summary(row):
     return row["verdict"], row["firstDivergentIndex"], row["diagnosis"] and row["diagnosis"]["layer"]
-
-
-def numbered(reports, **more):
-    return [{**each, "page": "p", "seq": seq, **more} for seq, each in enumerate(reports)]
 
 
 @pytest.mark.parametrize("case", CORRECT)

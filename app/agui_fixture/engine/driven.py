@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from agui_fixture.cases.expect import Ending, Expect, Phrases
 from agui_fixture.engine.element_checks import check_calls, check_elements
-from agui_fixture.engine.evidence import Report
+from agui_fixture.engine.evidence import Report, in_order
 from agui_fixture.engine.journal import Observed, Offered, Play, Run
 from agui_fixture.engine.laws import broken_laws
 from agui_fixture.engine.outcome import Outcome
@@ -56,9 +56,10 @@ def judge_driven(play: Play, timeline: Timeline) -> Driven:
         else:
             outcome.gaps.append(gap(obstacle.message, obstacle.code))
     # A page that froze or left has no last frame, and the laws cannot tell what it would have shown.
+    # A frame holds only what has changed, so one that is lost spoils those after it.
     if not (
         attached
-        and frames
+        and not in_order(play)[2]
         and any(frame.moment == "later" for frame in frames)
         and any(item.done for item in observations)
     ):

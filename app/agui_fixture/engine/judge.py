@@ -32,7 +32,7 @@ def judge(play: Play, now: float) -> tuple[Row, float | None]:
     requests = check_requests(play, evidence, timeline)
     # Where the driver could not do its part, only the laws and the requests that came can blame the app.
     if any(finding["code"] == "crash" for finding in driven.outcome.faults):
-        divergence, screen, requests = None, Outcome(), Outcome()
+        divergence, screen, requests = None, Outcome(), Outcome(gaps=requests.gaps)
     if obstacles := [finding for finding in driven.outcome.gaps if finding["code"] in _OBSTACLES]:
         divergence, screen.faults = None, []
         requests.faults = [finding for finding in requests.faults if finding["code"] == "ungated"]
@@ -81,8 +81,9 @@ def judge(play: Play, now: float) -> tuple[Row, float | None]:
         if divergence and (wrong_event or not outcome.faults):
             laws = len(driven.outcome.faults)
             findings.insert(laws, diagnose(divergence, expected, evidence, timeline, findings))
-        # No list of known findings may turn a trial green whose input was refused, or that was half played.
-        findings = without_echoes(findings) + _with(outcome, *_BLAMELESS)
+        # No list of known findings may turn a trial green whose input was refused or lost, or that was half played.
+        lost = [gap(evidence.missing)] if evidence.missing else []
+        findings = without_echoes(findings) + (_with(outcome, *_BLAMELESS) or lost)
         if findings[0]["layer"] == "ui-update" and evidence.sensor in ("client", "wire") and not play.attached:
             outcome.notes.append(f"Events were seen at the {evidence.sensor}, so the app's adapter is a suspect too.")
 

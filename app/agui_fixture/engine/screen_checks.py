@@ -1,7 +1,7 @@
 """Holds the screen to what a case expects."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from agui_fixture.cases.expect import Ending, Expect, ExpectedUi, Phrases
 from agui_fixture.engine.evidence import Evidence
@@ -22,7 +22,7 @@ def needed_statuses(expect: Expect) -> list[Status]:
             needed.append("running")  # Idle means nothing from a reporter that cannot see running.
         elif len(choices) == 1:
             needed += choices
-    for kinds in (expect.trace or ()) if "ui_rendered" not in expect.ignore else ():
+    for kinds in chain(expect.trace or (), *expect.operations.values()) if "ui_rendered" not in expect.ignore else ():
         needed += [
             OUTCOME_STATUS[kind] for kind, then in pairwise(kinds) if then == "ui_rendered" and kind in OUTCOME_STATUS
         ]
@@ -31,15 +31,14 @@ def needed_statuses(expect: Expect) -> list[Status]:
 
 def blind_spots(expect: Expect, evidence: Evidence) -> list[Status]:
     blind = {status for moment in evidence.moments for status in moment.ui.get("blind", ())}
-    return [status for status in needed_statuses(expect) if status in blind] if blind else []
+    return [status for status in needed_statuses(expect) if status in blind]
 
 
 def check_screen(
     expect: Expect, evidence: Evidence, timeline: Timeline, driven: Callable[[Ending], Outcome]
 ) -> Outcome:
     """`driven` checks what only a driver can see."""
-    blind = blind_spots(expect, evidence)
-    outcome = Outcome(gaps=[_unseen(status) for status in blind])
+    outcome = Outcome()
     if evidence.crashed_at:
         outcome.faults.append(
             fault("crash", "ui-update", "The page threw an error and went blank.", evidence.crashed_at)
@@ -48,7 +47,8 @@ def check_screen(
         outcome.faults += _old_attempts(expect.ui, evidence)
 
     def check(ending: Ending) -> Outcome:
-        found = driven(ending)
+        blind = blind_spots(expect if ending is expect else Expect(ui=ending.ui), evidence)
+        found = Outcome(gaps=[_unseen(status) for status in blind]) + driven(ending)
         if ending.ui:
             _check_history(ending.ui, evidence, blind, timeline.end(), found)
             _check_final(ending.ui, evidence, timeline.end(), found)
@@ -131,6 +131,9 @@ def _check_final(expected: ExpectedUi, evidence: Evidence, end: At, outcome: Out
         return
     status = _check_status(expected.status, ui, "At the end", end)
     outcome.gaps += status.gaps
+    # Frames call a status blind only where it seems to show, so the status that is left proves nothing.
+    if evidence.has_frames and ui["status"] in expected.status:
+        outcome.gaps += [_unseen(each) for each in ui.get("blind", ()) if each not in expected.status]
     found = status.shortfalls
     beside = set(ui.get("also", ())) - set(expected.status) if expected.status else set()
     if "running" in beside and ui["status"] != "awaiting_approval":

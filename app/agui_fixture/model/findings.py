@@ -20,7 +20,7 @@ class At(TypedDict):
 class Finding(TypedDict):
     code: Code
     message: str
-    layer: NotRequired[Layer]  # Every finding of a `fail`, other than `refused`, has `layer` and `at`.
+    layer: NotRequired[Layer]  # A finding that blames the app has `layer` and `at`.
     at: NotRequired[At]
     about: NotRequired[str]  # Findings with the same code and subject are one bug, whatever brought it out.
 

@@ -53,15 +53,15 @@ def _crashed(what: str, still: Still) -> str:
 
 def junk(view: View) -> Finding | None:
     said = " ".join([*view.story.said, *view.story.spoken()])
-    checked = {item.text + item.value for item in view.film[0].items}
+    checked = {f"{item.text} {item.value}" for item in view.film[0].items}
     for still in view.film:
         for item in still.visible:
-            text = item.text + item.value
+            text = f"{item.text} {item.value}"
             if text not in checked and item.kind != "icon":
                 checked.add(text)
                 # An error message that the page shows may well say `undefined`.
-                found = None if "Error" in text or item.alarm or is_payload(text) else _JUNK.search(text)
-                if found and found[0] not in said:
+                excused = "Error" in text or item.alarm or is_payload(text.removeprefix("[object Object]"))
+                if not excused and any(word not in said for word in _JUNK.findall(text)):
                     return fault(
                         "junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at, subject(view, item)
                     )

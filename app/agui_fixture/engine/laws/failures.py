@@ -61,7 +61,7 @@ def silent(view: View) -> Finding | None:
         # The app may try again by itself, and the agent may put a tool's failure into words.
         retried = not failure.of_tool and any(still.at["type"] == "REQUEST" for still in film[position + 1 : end])
         explained = failure.of_tool and any(
-            film.reaching(message.pieces[0][0]) > position for message in view.story.messages if message.pieces
+            position < film.reaching(message.pieces[0][0]) <= end for message in view.story.messages if message.pieces
         )
         followed = failure.of_tool and any(position < later <= end for later, _ in view.failures)
         if (

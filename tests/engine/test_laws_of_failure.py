@@ -1,0 +1,156 @@
+"""`stuck`, `silent`, `false-success`, `stale` and `lost-input`: each one's bug, and its sound lookalike."""
+
+import pytest
+
+from tests.engine.notes_app import ERROR, FAILED, REPLY, SAVED, SAVING, SAY, app, reply
+from tests.engine.page import SPINNER, alert, button, field, shows
+
+BROKEN_TOOL = {"response": "error: The disk is full"}
+FAILS_IN_RESULT = "call, {execute: {failure: result}}"
+
+
+@pytest.mark.parametrize(
+    ("end", "later", "expected"),
+    [
+        (shows(FAILED), None, "pass"),
+        (shows(SAVING, FAILED), None, "fail: stuck ui-update 1.4"),
+        (shows(SPINNER, FAILED), None, "fail: stuck ui-update 1.4"),
+        (shows({**SPINNER, "collapsed": True}, FAILED), None, "fail: stuck ui-update 1.4"),
+        (shows(FAILED, input="locked"), None, "fail: stuck ui-update 1.4"),
+        (shows(SAVING, FAILED), shows(FAILED), "pass"),
+        (shows(), None, "fail: silent ui-update 1.4"),
+        (shows(button("Copy")), None, "fail: silent ui-update 1.4"),
+        (shows({**FAILED, "collapsed": True}), None, "fail: silent ui-update 1.4"),
+        (shows(field("Error", "")), None, "fail: silent ui-update 1.4"),
+        (
+            shows('{"type": "RUN_ERROR", "message": "The model could not be reached"}'),
+            None,
+            "fail: silent ui-update 1.4",
+        ),
+        (shows(SAVING), None, "fail: stuck ui-update 1.4, silent ui-update 1.4"),
+        (shows("The model could not be reached"), None, "pass"),
+        (shows("Oh dear"), None, "pass"),
+        (shows(button("Try again")), None, "pass"),
+        (shows({"kind": "icon", "text": "cross", "alarm": True}), None, "pass"),
+        (shows(FAILED), shows(), "pass"),
+        (shows(), shows(FAILED), "pass"),
+        (shows(SAVED, FAILED), None, "fail: false-success ui-update 1.4"),
+        (shows(SAVED), None, "fail: false-success ui-update 1.4, silent ui-update 1.4"),
+        (shows({"text": SAVED, "collapsed": True}, FAILED), None, "pass"),
+        (shows(FAILED), shows(SAVED, FAILED), "fail: false-success ui-update 1.4"),
+    ],
+)
+def test_a_run_fails_in_mid_call(end, later, expected):
+    assert app(f"call, {ERROR}").send(TOOL_CALL_START=shows(SAVING), RUN_ERROR=end).verdict(later) == expected
+
+
+@pytest.mark.parametrize(
+    ("turn", "event", "at"),
+    [
+        ("call, drop", "CONNECTION_BROKEN", "1.4"),
+        ("call, close", "CONNECTION_CLOSED", "1.4"),
+        ("{http: {status: 500}}", "HTTP_ERROR", "1.0"),
+        (FAILS_IN_RESULT, "TOOL_CALL_RESULT", "1.5"),
+        ("call, {result: {content: {status: error}}}", "TOOL_CALL_RESULT", "1.4"),
+    ],
+)
+def test_every_kind_of_failure_must_show(turn, event, at):
+    assert app(turn, **BROKEN_TOOL).send().verdict() == f"fail: silent ui-update {at}"
+    assert app(turn, **BROKEN_TOOL).send(**{event: shows(FAILED)}).verdict() == "pass"
+
+
+def test_what_the_idle_page_shows_is_neither_news_nor_stuck_nor_a_success():
+    idle = ("Notes", alert("2 imports failed"), SPINNER, SAVED)
+    assert app(f"call, {ERROR}", idle=idle).send().verdict() == "fail: silent ui-update 1.4"
+    assert app(f"call, {ERROR}", idle=idle).send(RUN_ERROR=shows(FAILED)).verdict() == "pass"
+    second = app(f"call, {ERROR}", idle=idle).send(RUN_ERROR=shows(SPINNER, FAILED))
+    assert second.verdict() == "fail: stuck ui-update 1.4"
+
+
+def test_each_failure_needs_its_own_sign():
+    first = app(ERROR, ERROR).send().send("Again", RUN_ERROR=shows(FAILED))
+    assert first.verdict() == "fail: silent ui-update 1.1"
+    second = app(ERROR, ERROR).send(RUN_ERROR=shows(FAILED)).send("Again", keeps=False)
+    assert second.verdict() == "fail: silent ui-update 2.1"
+
+
+def test_a_failure_needs_no_sign_if_the_agent_explains_it_or_the_app_retries_or_the_user_stopped():
+    assert app(f"{FAILS_IN_RESULT}, {SAY}", **BROKEN_TOOL).send(RUN_FINISHED=shows(REPLY)).verdict() == "pass"
+    assert app(ERROR, SAY).send().run(RUN_FINISHED=shows(REPLY)).verdict() == "pass"
+    assert app("hang", more=f"on_stop: [{ERROR}]").send().verdict() == "pass"
+
+
+def test_words_before_a_tools_failure_or_in_a_later_exchange_do_not_explain_it():
+    before = app(f"{SAY}, {FAILS_IN_RESULT}", **BROKEN_TOOL).send(TEXT_MESSAGE_END=shows(REPLY))
+    assert before.verdict() == "fail: silent ui-update 1.10"
+    after = app(FAILS_IN_RESULT, SAY, **BROKEN_TOOL).send().send("And now?", RUN_FINISHED=shows(REPLY))
+    assert after.verdict() == "fail: silent ui-update 1.5"
+
+
+def test_a_healthy_run_can_be_stuck_too():
+    page = app("call, execute").send(TOOL_CALL_START=shows(SAVING))
+    assert page.verdict() == "fail: stuck ui-update 1.6"
+
+
+def test_an_input_that_a_healthy_run_leaves_locked_is_not_stuck():
+    page = app(ERROR, healthy=[reply(input="locked")]).send(RUN_ERROR=shows(FAILED, input="locked"))
+    assert page.verdict() == "pass"
+
+
+def test_success_after_a_failed_tool_or_a_stop_is_false():
+    page = app(FAILS_IN_RESULT, **BROKEN_TOOL).send(TOOL_CALL_RESULT=shows(SAVED, FAILED))
+    assert page.verdict() == "fail: false-success ui-update 1.5"
+    assert app("call, hang").send(RUN_FINISHED=shows(SAVED)).verdict() == "fail: false-success ui-update 1.4"
+
+
+def test_a_tool_that_succeeded_before_the_run_failed_has_earned_one_success():
+    def verdict(*end):
+        page = app(f"call, execute, call, {ERROR}")
+        return page.send(TOOL_CALL_RESULT=shows(SAVED), RUN_ERROR=shows(*end, FAILED)).verdict()
+
+    assert (verdict(SAVED), verdict(SAVED, SAVED)) == ("pass", "fail: false-success ui-update 1.9")
+
+
+def test_a_row_that_a_call_added_and_never_earned_must_go():
+    def verdict(*end):
+        row = shows({"text": "March", "listed": True})
+        return app(f"call, {ERROR}").send(TOOL_CALL_END=row, RUN_ERROR=shows(*end, FAILED)).verdict()
+
+    assert verdict({"text": "March", "listed": True}) == "fail: false-success ui-update 1.4"
+    assert verdict() == verdict({"text": "March", "listed": True, "chat": True}) == verdict("March") == "pass"
+    assert verdict({"text": "March failed", "listed": True}) == "pass"
+
+
+def test_an_old_error_must_go_after_a_healthy_turn_unless_it_is_part_of_the_history():
+    def verdict(keeps, *end):
+        page = app(ERROR, SAY).send(RUN_ERROR=shows(FAILED))
+        return page.send("Again", keeps=keeps, RUN_FINISHED=shows(REPLY, *end)).verdict()
+
+    assert verdict(False, FAILED) == "fail: stale active-attempt 2.6"
+    assert verdict(False) == verdict(True) == "pass"
+
+
+def test_a_late_failure_must_not_change_the_screen():
+    def verdict(*end):
+        responses = "error: The disk is full}, {result: {ok: true}"
+        page = app("{call: {as: first}}, execute", "call, execute, {late: first}", response=responses)
+        page.send(RUN_ERROR=shows(FAILED)).act("retry")
+        return page.run(REQUEST=shows(), TOOL_CALL_RESULT=shows(SAVED), RUN_FINISHED=shows(*end)).verdict()
+
+    assert (verdict(SAVED), verdict(SAVED, FAILED)) == ("pass", "fail: stale active-attempt 2.7")
+
+
+@pytest.mark.parametrize("action", ["draft", "fill"])
+@pytest.mark.parametrize(
+    ("turn", "event", "end", "expected"),
+    [
+        (ERROR, "RUN_ERROR", shows(field("Title", "Call Bo"), FAILED), "pass"),
+        (ERROR, "RUN_ERROR", shows(field("Title", ""), FAILED), "fail: lost-input ui-update 1.1"),
+        (ERROR, "RUN_ERROR", shows(FAILED), "fail: lost-input ui-update 1.1"),
+        (SAY, "RUN_FINISHED", shows(field("Title", ""), REPLY), "pass"),
+    ],
+)
+def test_a_failure_must_keep_what_the_user_typed(action, turn, event, end, expected):
+    typed = shows(field("Title", "Call Bo"))
+    page = app(turn).act(action, typed, "Call Bo")
+    assert page.send(keeps=False, REQUEST=typed, **{event: end}).verdict() == expected
