@@ -13,7 +13,7 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.report import render
 
 if TYPE_CHECKING:
-    from agui_fixture.model.api import Attachment, Brief, Cases, Comparison
+    from agui_fixture.model.api import Attachment, Brief, Cases, Comparison, StepAction, Stepping
     from agui_fixture.model.results import Results
 
 DEFAULT_URL = "http://127.0.0.1:8420"
@@ -128,6 +128,11 @@ class Trial:
 
     def release(self, gate: str) -> None:
         self.client.request("POST", f"{self._path}/gates/{quote(gate, safe='')}")
+
+    def step(self, action: StepAction | None = None, id: int | None = None) -> Stepping:
+        """Step mode. With no action, it only tells what is held."""
+        body = action and {"action": action, "id": id}
+        return cast("Stepping", self.client.request("POST" if action else "GET", f"{self._path}/step", body))
 
     def fork(self, case: str, change: Mapping[str, Any], *, id: str | None = None) -> Trial:
         """`change` holds exactly one of `input`, `toolResponse`, `at` (with `then`) and `fork`."""

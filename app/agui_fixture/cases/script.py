@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from agui_fixture.cases.case import Branch, Wire
+from agui_fixture.model.findings import At
 from agui_fixture.model.trace import Kind
 
 
@@ -55,6 +56,11 @@ class Pause:
     fixed: bool = False  # A verdict rests on it, so `--pace` leaves it alone.
 
 
+class Upcoming(NamedTuple):
+    at: At
+    event: Any  # As in an Emit. None for the end of a stream, and for a user's action.
+
+
 @dataclass(slots=True)
 class Hold:
     """Waits until a gate is released, a checkpoint is reported or, with no name, the client ends the run."""
@@ -62,6 +68,7 @@ class Hold:
     name: str | None
     deadline: float
     checkpoint: bool = False
+    upcoming: Upcoming | None = None  # In step mode, it waits for a person to let this go.
 
 
 @dataclass(slots=True)

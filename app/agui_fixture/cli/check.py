@@ -3,6 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -19,11 +21,14 @@ if TYPE_CHECKING:
 def configure(parser: ArgumentParser) -> None:
     driving.add_driver_options(parser)
     add_selection_options(parser, "run")
+    parser.add_argument("--step", action="store_true", help="wait for you before each event; implies --headed")
 
 
 def run(args: Namespace) -> int:
     settings, (part, parts), numbers = driving.driver_settings(args), driving.shard_of(args), count(1)
     from agui_fixture.cases.catalogue import DEFAULT_SUITE
+    from agui_fixture.cli.terminal import Terminal
+    from agui_fixture.driver.by_hand import act_by_hand
     from agui_fixture.driver.checking import Checking
     from agui_fixture.driver.ledger import Ledger
     from agui_fixture.driver.stage import perform
@@ -49,9 +54,13 @@ def run(args: Namespace) -> int:
         skipped.extend(row for row in rows if "skipped" in row or row["findings"][0]["code"] == "missing-case")
         ids.extend(row["caseId"] for row in rows if row not in skipped)
         checking.select(client, ids)
+        if args.step:
+            acting = partial(act_by_hand, Terminal().attend)
+            checking.ledger.jobs = [replace(job, acting=acting) for job in checking.ledger.jobs]
         return client
 
     with ExitStack() as stack:
-        perform(Site(args.app, settings.ui, settings.check), connect, checking.run, args.headed, args.report)
+        headed = args.headed or args.step
+        perform(Site(args.app, settings.ui, settings.check), connect, checking.run, headed, args.report)
         rows = checking.ledger.rows(clients[0])
     return publish(driving.results_of([*rows, *skipped], args), args)

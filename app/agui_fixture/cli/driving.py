@@ -29,12 +29,16 @@ _INSTALL = ("-m", "pip", "install", "playwright", "jsf")
 
 
 def add_driver_options(parser: ArgumentParser) -> None:
-    parser.add_argument("app", metavar="URL", help="the page of your running app that has the chat or the form")
-    add_settings_options(parser)
+    add_browser_options(parser)
     add_output_options(parser)
     parser.add_argument("--headed", action="store_true", help="show the browser, and leave a failed last case open")
     parser.add_argument("--jobs", type=int, metavar="N", help="how many cases run at once (default: 2)")
     parser.add_argument("--shard", metavar="K/N", help="play only this part, as in 2/4")
+
+
+def add_browser_options(parser: ArgumentParser) -> None:
+    parser.add_argument("app", metavar="URL", help="the page of your running app that has the chat or the form")
+    add_settings_options(parser)
     parser.add_argument("--agent", action="append", default=[], metavar="NAME", help="a further CopilotKit agent name")
     parser.add_argument("--storage-state", type=Path, metavar="FILE", help="a login that Playwright saved")
     parser.add_argument("--browser", metavar="PATH", help="Chromium, Chrome or Edge (default: the first that is found)")

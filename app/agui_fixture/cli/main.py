@@ -19,6 +19,7 @@ COMMANDS = {
     "init": ("init", "write the settings and a CI job for an app"),
     "explore": ("explore", "break an unchanged app's own conversation at every event, and list the bugs"),
     "check": ("check", "drive an unchanged app through the cases in a browser"),
+    "open": ("open_", "open an unchanged app in a browser, already in a case's last state"),
     "run": ("run", "run your own tests against a server of their own, and give the verdict"),
     "results": ("results", "print the verdicts of a running server"),
     "report": ("report", "merge saved results from CI shards"),

@@ -14,7 +14,7 @@ from playwright.async_api import Browser, Error, async_playwright
 from agui_fixture.client import Client
 from agui_fixture.driver.guard import Guard
 from agui_fixture.driver.launch import first_line, launch, malformed_selector
-from agui_fixture.driver.tab import OnPause, Tab
+from agui_fixture.driver.tab import Tab
 from agui_fixture.driver.take import Job, Site, Take, new_trial, take, unplayed
 from agui_fixture.driver.user import NotReadyError
 from agui_fixture.errors import FixtureError
@@ -29,7 +29,6 @@ class Stage:
         self, site: Site, client: Client, browser: Browser, guard: Guard, headed: bool, folder: Path | None
     ) -> None:
         self.site, self.client, self.headed = site, client, headed
-        self.watcher: OnPause | None = None
         self._browser, self._guard, self._folder = browser, guard, folder
         self._slots = asyncio.Semaphore(1 if headed else site.check.jobs)
         self._free: list[Tab] = []
@@ -49,7 +48,7 @@ class Stage:
             tab = await self.tab()
             trial = await asyncio.to_thread(new_trial, self.client, job, self.site.info)
             try:
-                return await take(tab, trial, job, self.site, self.watcher if job.counts else None)
+                return await take(tab, trial, job, self.site)
             except NotReadyError as error:
                 await self.forget(trial.id)
                 if self.site.habits.proved:

@@ -29,6 +29,7 @@ class Tab:
         self.page, self._devtools, self._check = page, devtools, check
         self.ward = Ward()
         self.on_pause: OnPause | None = None
+        self.may_stand_still = False  # A person is at the page, and may have stopped it in a debugger.
         self._origins: dict[str, None] = {}
         self._script = AsyncExitStack()
         page.on("framenavigated", self._note_origin)
@@ -90,7 +91,8 @@ class Tab:
         calling = asyncio.ensure_future(self.page.evaluate(_CALL, [name, list(given)]))
         try:
             while not (await asyncio.wait([calling], timeout=1))[0]:
-                await asyncio.wait_for(self.page.evaluate("0"), min(_FROZEN_SECONDS, self._check.timeout))
+                if not self.may_stand_still:
+                    await asyncio.wait_for(self.page.evaluate("0"), min(_FROZEN_SECONDS, self._check.timeout))
             return calling.result()
         except TimeoutError:
             with suppress(Error, TimeoutError):

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,10 +10,11 @@ from typing import Any
 from playwright.async_api import Error
 
 from agui_fixture.cases.case import Case
+from agui_fixture.cases.user import UserStep
 from agui_fixture.client import Client, Trial
 from agui_fixture.driver.launch import first_line
 from agui_fixture.driver.options import Check
-from agui_fixture.driver.tab import FrozenError, OnPause, Tab
+from agui_fixture.driver.tab import FrozenError, Tab
 from agui_fixture.driver.user import Habits, Look, NoMatchError, ObstacleError, User
 from agui_fixture.model.findings import At
 from agui_fixture.model.page import Ui
@@ -47,6 +48,7 @@ class Job:
     pictures: Sequence[At] = ()
     last_picture: bool = False  # Whatever the verdict.
     notes: Sequence[str] = ()
+    acting: "Callable[[Tab, Trial, Job, User], Awaitable[None]] | None" = None  # It takes the place of `act`.
 
 
 @dataclass
@@ -84,7 +86,7 @@ def unplayed(client: Client, job: Job, code: str, message: str) -> Take:
     return Take(job, trial, report(trial, job, {"obstacle": {"code": code, "message": message}, "done": True}))
 
 
-def _attach(trial: Trial, job: Job, site: Site, pauses: bool) -> str:
+def page_script(trial: Trial, job: Job, site: Site, pauses: bool) -> str:
     options = {
         "agentUrls": site.check.agent_urls,
         "allowWrites": site.check.allow_writes,
@@ -96,8 +98,7 @@ def _attach(trial: Trial, job: Job, site: Site, pauses: bool) -> str:
     ]
 
 
-async def take(tab: Tab, trial: Trial, job: Job, site: Site, watcher: OnPause | None = None) -> Take:
-    """`watcher` is told of each step, and the page waits for it."""
+async def take(tab: Tab, trial: Trial, job: Job, site: Site) -> Take:
     case, told = job.case, list[dict[str, Any]]({"note": note} for note in job.notes)
     pictures: dict[str, dict[str, Any]] = {}
 
@@ -110,17 +111,15 @@ async def take(tab: Tab, trial: Trial, job: Job, site: Site, watcher: OnPause | 
                 )
             if at in job.pictures:
                 pictures[str(at)] = {"picture": {"at": at, "jpeg": await tab.picture()}}
-        if watcher:
-            await watcher(at, checkpoint)
 
-    tab.on_pause = on_pause if case.expect.targets or job.pictures or watcher else None
-    await tab.prepare(await asyncio.to_thread(_attach, trial, job, site, bool(tab.on_pause)), job.keeps_writes)
+    tab.on_pause = on_pause if case.expect.targets or job.pictures else None
+    await tab.prepare(await asyncio.to_thread(page_script, trial, job, site, bool(tab.on_pause)), job.keeps_writes)
     user = User(tab, site.ui, site.check, site.habits, site.check.grace if job.alone else 0)
     look, learnt = None, dict[str, Any]()
     try:
         try:
             await user.arrive(site.url, may_break="info" in case.routes)
-            await _act(user, case)
+            await (job.acting(tab, trial, job, user) if job.acting else act(user, case))
         except ObstacleError as error:
             lacks = isinstance(error, NoMatchError) and "target" in case.needs
             told.append({"obstacle": {"code": "does-not-apply" if lacks else error.code, "message": str(error)}})
@@ -131,7 +130,8 @@ async def take(tab: Tab, trial: Trial, job: Job, site: Site, watcher: OnPause | 
     except (FrozenError, Error) as error:
         # A starved machine can cause either, so it is held against the app only when nothing else runs.
         what = f"The page crashed or left: {first_line(error)}" if isinstance(error, Error) else "The page froze."
-        told.append({"obstacle": {"code": "crash" if job.alone else "not-driven", "message": what}})
+        blamed = job.alone and not tab.page.is_closed()  # Only a person closes a page.
+        told.append({"obstacle": {"code": "crash" if blamed else "not-driven", "message": what}})
         await tab.page.context.close()
     for picture in pictures.values():
         await asyncio.to_thread(trial.client.observe, {"runId": trial.id, "caseId": job.id, **picture})
@@ -142,7 +142,7 @@ async def take(tab: Tab, trial: Trial, job: Job, site: Site, watcher: OnPause | 
     return Take(job, trial, row, look, user.prompts, learnt)
 
 
-async def _act(user: User, case: Case) -> None:
+async def act(user: User, case: Case, allows: Callable[[UserStep], Awaitable[bool]] | None = None) -> None:
     for target in case.expect.targets:
         await user.matches(target)  # Only the browser knows every way in which a target can be malformed.
     if not case.user:
@@ -150,5 +150,5 @@ async def _act(user: User, case: Case) -> None:
     for step in case.user:
         # One prompt may stand for several questions, and a tool may turn out to need no answer.
         answered = user.look["runs"] >= len(case.turns) and not user.look["prompt"]
-        if not (step.action == "approve" and answered):
+        if not (step.action == "approve" and answered) and (allows is None or await allows(step)):
             await user.do(step, case.input)

@@ -5,9 +5,9 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from agui_fixture.cases.case import Override
 from agui_fixture.cases.loader import LoadedCase
-from agui_fixture.cases.script import Send, Track
+from agui_fixture.cases.script import Send, Track, Upcoming
 from agui_fixture.model.codes import Law, Unmet
-from agui_fixture.model.findings import Finding, Layer
+from agui_fixture.model.findings import At, Finding, Layer
 from agui_fixture.model.observation import Observation
 from agui_fixture.model.page import Ui
 
@@ -143,6 +143,13 @@ class Offered(NamedTuple):
     unanswered: tuple[str, ...]  # The calls in its history that have no result there.
 
 
+class Altered(NamedTuple):
+    """In step mode, a run left the case's script before this event."""
+
+    how: Literal["fail", "drop", "left", "burst"]
+    at: At
+
+
 class Gap(NamedTuple):
     """Evidence was lost, so there can be no pass. In a trial's own journal, this holds for every case."""
 
@@ -183,6 +190,24 @@ class ThreadEdited(NamedTuple):
 
 class Released(NamedTuple):
     gate: str
+
+
+class StepMode(NamedTuple):
+    on: bool
+
+
+class Paused(NamedTuple):
+    """A run waits for a person. With no run, a driver does."""
+
+    id: int
+    case_id: str
+    run: Run | None
+    upcoming: Upcoming
+
+
+class Resumed(NamedTuple):
+    id: int
+    time: float
 
 
 class Play(Journal):

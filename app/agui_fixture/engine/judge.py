@@ -1,5 +1,6 @@
 """The verdict: a pure function of a case, its journal and the time."""
 
+from agui_fixture.engine.by_hand import alterations
 from agui_fixture.engine.diagnosis import diagnose, without_echoes
 from agui_fixture.engine.driven import ALWAYS, judge_driven
 from agui_fixture.engine.evidence import Evidence, read_evidence
@@ -48,7 +49,7 @@ def judge(play: Play, now: float) -> tuple[Row, float | None]:
 
     verdict: Verdict
     findings: list[Finding] = []
-    if stoppers := _with(outcome, "missing-case", "interrupted", "unreachable"):
+    if stoppers := _with(outcome, "missing-case", "interrupted", "unreachable") or alterations(play):
         verdict, findings = "not-run", stoppers
     elif not broken and (lacks := _with(outcome, "does-not-apply")):
         verdict, findings = "not-run", lacks

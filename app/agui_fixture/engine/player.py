@@ -5,7 +5,8 @@ from typing import Any
 
 from agui_fixture.cases.script import Emit, End, EndParts, Hold, Op, Pause, Recall, Release, RunTool, Send
 from agui_fixture.cases.values import escaped, filled
-from agui_fixture.engine.journal import Executed, Play, Released, Run, Sent
+from agui_fixture.engine import by_hand
+from agui_fixture.engine.journal import Executed, Play, Released, Run, Sent, StepMode
 from agui_fixture.protocol import rules
 
 Plan = Iterator[Sent | Pause | Hold | End]
@@ -32,6 +33,8 @@ def _ops(play: Play, run: Run) -> Iterator[Op]:
         if type(op) is EndParts:
             endings = rules.endings(history_of(play.of(Sent), run))
             op = Send([Emit(escaped(event)) for event in endings])
+        if play.setup.of(StepMode) and isinstance(op, Send | End):
+            op = yield from by_hand.held(play, run, op)
         if op is None:
             stack.pop()
         elif type(op) is Send:
@@ -49,7 +52,7 @@ def _ops(play: Play, run: Run) -> Iterator[Op]:
         elif type(op) is Pause or type(op) is Hold:
             yield op
             if not stopping and play.is_stopped(run):
-                stack, stopping = [iter(run.track.on_stop)], True
+                stack, stopping = [iter(by_hand.ON_STOP if run.track.instant else run.track.on_stop)], True
 
 
 def _branch(branches: list[list[Op]], attempt: int) -> Iterator[Op]:

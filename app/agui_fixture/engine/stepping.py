@@ -54,7 +54,7 @@ def stepped(play: Play, run: Run, scripted: Reply | None) -> Wired:
         elif _interrupts(item):
             lines, offset = _lines(waiting, wire, offset)
             waiting = []
-            yield lines + (_line(wait=item.seconds) if isinstance(item, Pause) else _line(hold=item.name or "hang"))
+            yield lines + (_line(wait=item.seconds) if isinstance(item, Pause) else _hold_line(item))
             yield from [item] if isinstance(item, Hold) else []
     how = "dropped" if dropped else "closed"
     yield _lines(waiting, wire, offset)[0] + _line(end=how, at=at_end(last, dropped))
@@ -62,6 +62,11 @@ def stepped(play: Play, run: Run, scripted: Reply | None) -> Wired:
 
 def _interrupts(item: Pause | Hold) -> bool:
     return not item.checkpoint if isinstance(item, Hold) else item.seconds >= _SHORTEST_WAIT and not item.fixed
+
+
+def _hold_line(hold: Hold) -> bytes:
+    """A driver acts once its stream is held, so a stream that waits for a person must look as if it still ran."""
+    return _line() if hold.upcoming else _line(hold=hold.name or "hang")
 
 
 def _line(**fields: Any) -> bytes:

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
+from agui_fixture.model.findings import At
 from agui_fixture.model.results import DivergenceAt, Index, UiState
 from agui_fixture.model.trace import Status
 
@@ -70,6 +71,24 @@ class Accepted(TypedDict):
 
 class Forgotten(TypedDict):
     forgotten: int
+
+
+StepAction = Literal["hold", "next", "run-on", "fail", "drop"]
+
+
+class StepHold(TypedDict):
+    id: int
+    caseId: str
+    at: At
+    event: str  # JSON text. It is empty for the end of a stream, and for a user's action.
+    canFail: bool  # False when a driver waits, and no stream.
+
+
+class Stepping(TypedDict):
+    trial: str
+    on: bool
+    held: list[StepHold]  # The oldest comes first.
+    failed: list[str]  # The cases in which a person has failed a run.
 
 
 class Sides(TypedDict):

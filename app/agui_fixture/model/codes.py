@@ -36,7 +36,7 @@ Unmet = Literal[
     "wrong-executions",
 ]
 # These explain a verdict that is neither `pass` nor `fail`.
-NotRun = Literal["missing-case", "interrupted", "unreachable", "does-not-apply", "not-played"]
+NotRun = Literal["missing-case", "interrupted", "unreachable", "by-hand", "does-not-apply", "not-played"]
 NotObserved = Literal["refused", "not-driven", "not-reported", "waiting"]
 # A failure in results that release 0.1.0 saved is `unclassified`, and has no `at`.
 Code = Literal[Law, Unmet, "unclassified", NotRun, NotObserved]

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from agui_fixture.errors import FixtureError
-from agui_fixture.server import agent, attach_routes, evidence_routes, pages, trial_routes, view_routes
+from agui_fixture.server import agent, attach_routes, evidence_routes, pages, step_routes, trial_routes, view_routes
 from agui_fixture.server.asgi import error_body, invalid
 from agui_fixture.server.guard import OriginGuard
 from agui_fixture.server.service import Service
@@ -28,8 +28,8 @@ def create_app(service: Service) -> FastAPI:
         routes=agent.routes(),
     )
     app.state.service = service
-    for router in (evidence_routes.router, attach_routes.router, trial_routes.router, view_routes.router, pages.router):
-        app.include_router(router)
+    for module in (evidence_routes, attach_routes, trial_routes, step_routes, view_routes, pages):
+        app.include_router(module.router)
     app.add_middleware(OriginGuard, origins=service.options.allow_origins, hosts=service.options.allow_hosts)
     for error in (RequestValidationError, HTTPException):
         app.add_exception_handler(error, _error_response)

@@ -11,11 +11,13 @@ from starlette.types import Message, Receive, Scope, Send
 from agui_fixture.cases.case import Http
 from agui_fixture.cases.script import End, Hold, Pause
 from agui_fixture.engine import player, stepping
+from agui_fixture.engine.by_hand import last_held
 from agui_fixture.engine.encoding import Wired, on_wire
-from agui_fixture.engine.journal import Ended, Gap, Held, Observed, Play, Released, Run, Stopped
+from agui_fixture.engine.journal import Ended, Gap, Held, Observed, Play, Released, Run, StepMode, Stopped
 from agui_fixture.engine.screen_checks import checkpoint_is_met
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.model.findings import gap
+from agui_fixture.server import by_hand
 from agui_fixture.server.asgi import JSON, SSE, Headers, respond
 from agui_fixture.server.service import Service, Waiter
 
@@ -47,7 +49,7 @@ async def answer(
         await _Stream(service, play, run, steps).send(stepping.stepped(play, run, scripted), scope, receive, send)
         return
     plan = on_wire(player.plan(play, run), track.wire)
-    if not track.instant:
+    if not track.instant or (play.setup.of(StepMode) and not track.source.http):
         await _Stream(service, play, run, steps).send(plan, scope, receive, send)
         return
     status, headers, body = 200, SSE, b"".join([item for item in plan if type(item) is bytes])
@@ -121,9 +123,14 @@ class _Stream:
             yield b"".join(batch)
 
     async def _hold(self, hold: Hold, waiter: Waiter) -> None:
-        play, run, deadline = self.play, self.run, monotonic() + hold.deadline
+        play, run, began = self.play, self.run, monotonic()
+        if hold.upcoming:
+            await by_hand.hold(self.service, play, run, hold.upcoming, waiter)
+            return
         self._add(Held(run.turn, None if hold.checkpoint else hold.name or "hang"))
         while not (play.is_stopped(run) or self.service.closing or self._is_over(hold)):
+            # A person may be holding what this stream waits for, so the deadline starts again after each step.
+            deadline = max(began, last_held(play.setup, monotonic())) + hold.deadline
             if monotonic() >= deadline:
                 if hold.name and not hold.checkpoint:
                     play.add(Gap(gap(f"The gate `{hold.name}` was not released within {hold.deadline:g} s.")))

@@ -5,6 +5,7 @@ import { button, copyButton, h, prose, redraw } from "../shared/dom.js";
 import { evidence } from "../shared/verdict.js";
 import { act } from "./actions.js";
 import { createForkForm, drawComparison } from "./fork.js";
+import { stepThrough } from "./stepping.js";
 
 /** @param {string} trial @param {string} gate @param {HTMLElement} notice */
 function gateButton(trial, gate, notice) {
@@ -47,6 +48,7 @@ function actions(trial, caseId, notice) {
     "p",
     { className: "bar" },
     h("a", { href: report }, "Open as a report"),
+    button("Step through this trial", () => stepThrough(trial)),
     button("Clear this trial", clear),
   );
 }

@@ -7,6 +7,7 @@ import { badge } from "../shared/verdict.js";
 import { act } from "./actions.js";
 import { refreshCases } from "./cases.js";
 import { drawFilters } from "./filters.js";
+import { refreshStepping } from "./stepping.js";
 import { drawTable } from "./table.js";
 
 let linked = address().has("trial") && !address().has("open");
@@ -43,4 +44,5 @@ byId("clear").onclick = () =>
 // The poll says so when the server is down.
 onAddress(() => refresh().catch(() => {}));
 poll(refresh, 700);
+poll(refreshStepping, 400);
 poll(refreshCases, 3000);

@@ -29,7 +29,9 @@ export type Reply =
   | Sides
   | SinceBaseline
   | StateView
+  | StepHold
   | StepView
+  | Stepping
   | TableView
   | TraceEvent
   | UiCheck
@@ -200,6 +202,7 @@ export interface Finding {
     | "missing-case"
     | "interrupted"
     | "unreachable"
+    | "by-hand"
     | "does-not-apply"
     | "not-played"
     | "refused"
@@ -310,6 +313,19 @@ export interface Shot {
   at: At;
   words?: string;
   picture?: string;
+}
+export interface StepHold {
+  id: number;
+  caseId: string;
+  at: At;
+  event: string;
+  canFail: boolean;
+}
+export interface Stepping {
+  trial: string;
+  on: boolean;
+  held: StepHold[];
+  failed: string[];
 }
 export interface TableView {
   status: "fail" | "pending" | "not-observed" | "not-run" | "pass";
