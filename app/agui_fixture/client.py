@@ -108,9 +108,11 @@ class Trial:
         overrides: Mapping[str, Any] | None = None,
         experiment: bool = False,
         info: Mapping[str, Any] | None = None,
+        transport: str | None = None,
     ) -> None:
         """Call it before the trial is played. An experiment does not count towards the status."""
-        self.client.request("PUT", self._path, {"overrides": overrides or {}, "experiment": experiment, "info": info})
+        body = {"overrides": overrides or {}, "experiment": experiment, "info": info, "transport": transport}
+        self.client.request("PUT", self._path, body)
 
     def case(self, case: str) -> Brief:
         """What a driver needs to know: the input, the user's actions and the phrases that are counted."""

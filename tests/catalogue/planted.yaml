@@ -37,6 +37,7 @@ huge-tool-arguments: {stops-updating: ui-update}
 human-tool-approved: {answer-stays-local: request}
 human-tool-denied: {always-approves: request}
 human-tool-waits: {answers-itself: approval-gate}
+join-refused: {busy-after-exception: ui-update}
 late-event-after-finish: {takes-late-event: active-attempt}
 message-id-reused: {drops-known-ids: ui-update}
 message-id-reused-around-tool: {drops-known-ids: ui-update}
@@ -50,6 +51,7 @@ reasoning-empty-delta: {empty-delta-stalls: ui-update}
 reasoning-never-closed: {thinks-until-end: ui-update}
 reconnect-replays: {replays-onto-cache: ui-update}
 reconnect-skips: {busy-after-exception: ui-update}
+rejoin-repeats: {takes-repeated-deltas: ui-update, takes-repeats+swallows-exceptions: ui-update}
 reload-with-answered-approval: {replay-keeps-prompts: ui-update}
 reload-with-pending-approval: {replay-drops-prompts: request}
 reload-with-pending-human-tool: {replay-drops-prompts+open-cards-spin: ui-update}
@@ -73,6 +75,8 @@ snapshot-omits-reasoning: {snapshot-must-have-reasoning: ui-update}
 snapshot-omits-result: {open-cards-spin: ui-update}
 snapshot-omits-tail: {freezes-after-snapshot: ui-update}
 snapshot-renames-ids: {merges-snapshots: ui-update}
+socket-drops: {fails-on-rejoin: ui-update}
+socket-refused: {swallows-exceptions: ui-update}
 sse-comments: {comments-are-events: ui-update}
 sse-crlf: {lf-only+swallows-exceptions: ui-update}
 sse-split-frames: {forgets-partial-frame: ui-update}

@@ -17,16 +17,25 @@ PLANTED = yaml.safe_load(Path(__file__).with_name("planted.yaml").read_text())
 CATALOGUE = Catalogue()
 # The reference frontend has no page for a driver to read.
 DRIVEN = {id for id in CATALOGUE.ids if CATALOGUE.get(id).case.expect.needs_driver}
+OF_THE_CHANNEL = CATALOGUE.select(suites=["intelligence"])
 
 
-def take(node, pairs, settings=None):
+def take(node, pairs, settings=None, transport="sse"):
     """The result row for each (case, bugs). Long cases go last, so that they starve no checkpoint."""
     slow = set(CATALOGUE.select(suites=["slow"]))
     jobs = [
-        {"trial": f"t{number}", "case": case, "bugs": bugs.split("+") if bugs else []}
+        {
+            "trial": f"t{number}",
+            "case": case,
+            "bugs": bugs.split("+") if bugs else [],
+            "transport": "intelligence" if case in OF_THE_CHANNEL else transport,
+        }
         for number, (case, bugs) in enumerate(pairs)
     ]
     with running(settings) as url, httpx.Client(base_url=url, trust_env=False) as http:
+        for job in jobs:
+            if job["transport"] != "sse":
+                http.put(f"/trials/{job['trial']}", json={"transport": job["transport"]}).raise_for_status()
         for is_slow in sorted({case in slow for case, _ in pairs}):
             batch = json.dumps([job for job in jobs if (job["case"] in slow) == is_slow])
             command = [node, REFERENCE / "main.mjs", url]

@@ -27,7 +27,8 @@ def test_a_trial_and_its_fork_keep_the_apps_features_and_take_any_agent(server, 
 
     for url in (f"/trials/{trial}{CASE}", fork["url"]):
         assert server.http.get(f"{url}/info").json() == OWN | {
-            "mode": "sse",
+            "mode": "intelligence",
+            "intelligence": {"wsUrl": f"{server.url.replace('http', 'ws')}/channel"},
             "telemetryDisabled": True,
             "threadEndpoints": {"list": True, "inspect": True, "mutations": True, "realtimeMetadata": False},
         }

@@ -10,6 +10,7 @@ from agui_fixture.cases.writer import Shared, StepError, TooLargeError, Writer
 from agui_fixture.cases.yamlfile import Place, Problem
 from agui_fixture.errors import suggest
 from agui_fixture.protocol import sse
+from agui_fixture.protocol.channel import REFUSALS
 
 CHECKPOINT_SECONDS = 2.0
 # A browser throws away bytes that the page has not read when the connection breaks.
@@ -79,6 +80,10 @@ class _Compiler:
             try:
                 if index and steps[index - 1].action in _ENDINGS:
                     raise StepError(f"this step can never be played: `{steps[index - 1].action}` ends the response.")
+                if index and steps[index - 1].socket in REFUSALS:
+                    raise StepError("this step can never be played: the client is refused.")
+                if step.socket and place[0] != "turns":
+                    raise StepError("`socket` belongs in a turn's steps.")
                 if step.trace:
                     out.start()
                     out.carry = Carried(step.trace.kind, step.trace.operation or self.shared.case.operation)
@@ -100,6 +105,8 @@ class _Compiler:
                 out.text(value)
             case "comment":
                 out.text(sse.comment(value))
+            case "socket":
+                out.socket(value)
             case "repeat":
                 self._repeat(out, value.times, value.steps, (*place, "steps"))
             case "wait":

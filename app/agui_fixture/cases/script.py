@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from agui_fixture.cases.case import Branch, Wire
 from agui_fixture.model.findings import At
 from agui_fixture.model.trace import Kind
+from agui_fixture.protocol.channel import Fault
 
 
 class Carried(NamedTuple):
@@ -24,6 +25,7 @@ class Raw:
 
     text: str
     fault: bool = False  # The preview leaves a transport fault out.
+    socket: Fault | None = None  # It stands for a fault of the Intelligence channel, and has no text.
 
 
 class Emit(NamedTuple):

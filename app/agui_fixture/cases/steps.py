@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
 from agui_fixture.cases.base import Model, Name, Names, Seconds, several, short
+from agui_fixture.protocol.channel import Fault
 
 
 class Part(Model):
@@ -163,6 +164,10 @@ class Step(Model):
     close: None = Field(default=None, description="Ends the response cleanly, with no terminal event.")
     drop: dict[str, Any] | None = Field(
         default=None, description="Breaks the connection. Given an event, it first sends half of that event's frame."
+    )
+    socket: Fault | None = Field(
+        default=None,
+        description="A fault of the Intelligence channel. After `repeat`, the run's events so far come again.",
     )
     trace: Annotated[Mark | None, short("kind", Mark)] = None
 

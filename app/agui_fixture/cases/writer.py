@@ -10,9 +10,10 @@ from agui_fixture import limits
 from agui_fixture.cases import values
 from agui_fixture.cases.base import NAME
 from agui_fixture.cases.case import Case
-from agui_fixture.cases.script import Carried, Emit, Op, Pause, Raw, Send, merged
+from agui_fixture.cases.script import Carried, Emit, End, Op, Pause, Raw, Send, merged
 from agui_fixture.errors import suggest
 from agui_fixture.protocol import sse
+from agui_fixture.protocol.channel import REFUSALS, Fault
 from agui_fixture.protocol.rules import schema_problem
 
 
@@ -126,6 +127,17 @@ class Writer:
         self.start()
         self.shared.spend(1, len(text))
         self.ops.append(Send([Emit(Raw(text, fault), history=False)]))
+
+    def socket(self, fault: Fault) -> None:
+        """A client that is refused gets no event at all."""
+        if fault not in REFUSALS:
+            self.start()
+            self.ops.append(Send([Emit(Raw("", True, fault), history=False)]))
+        elif self.ops:
+            raise StepError(f"`socket: {fault}` must be the only step of its turn.")
+        else:
+            self._needs_start = False
+            self.ops.append(End(drop=True))
 
     def pause(self, seconds: float) -> None:
         self.start()

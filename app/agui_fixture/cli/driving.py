@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from agui_fixture.cli.options import add_settings_options, settings_from
+from agui_fixture.cli.options import add_settings_options, add_transport_option, settings_from
 from agui_fixture.cli.output import add_output_options
 from agui_fixture.client import Client
 from agui_fixture.errors import FixtureError
@@ -39,6 +39,7 @@ def add_driver_options(parser: ArgumentParser) -> None:
 def add_browser_options(parser: ArgumentParser) -> None:
     parser.add_argument("app", metavar="URL", help="the page of your running app that has the chat or the form")
     add_settings_options(parser)
+    add_transport_option(parser, "as the app's own /info says")
     parser.add_argument("--agent", action="append", default=[], metavar="NAME", help="a further CopilotKit agent name")
     parser.add_argument("--storage-state", type=Path, metavar="FILE", help="a login that Playwright saved")
     parser.add_argument("--browser", metavar="PATH", help="Chromium, Chrome or Edge (default: the first that is found)")
@@ -52,8 +53,8 @@ def driver_settings(args: Namespace) -> "Settings":
         raise FixtureError(f"This needs the `browser` extra. Run: {command_line([sys.executable, *_INSTALL])}")
     if args.jobs is not None and args.jobs < 1:
         raise FixtureError("--jobs is 1 or more.")
-    if args.server and (args.cases or args.agent):
-        raise FixtureError("A running server has its own cases and agents. Give --cases and --agent to `serve`.")
+    if args.server and (args.cases or args.agent or args.transport):
+        raise FixtureError("A running server has its own settings. Give --cases, --agent and --transport to `serve`.")
     settings = settings_from(args, agents=args.agent, allow_origins=[origin_of(args.app)])
     if args.report:
         prepare_folder(args.report)
@@ -94,7 +95,7 @@ def wants_pictures(args: Namespace) -> bool:
 def rerun_line(args: Namespace, command: str, given_too: list[str], *more: str) -> str:
     """The same command for a person to run again. A credential in the URL is left out."""
     words = ["agui-fixture", command, without_secrets(args.app), *given_too]
-    for name in ("config", "cases", "agent", "storage_state", "browser", "server"):
+    for name in ("config", "cases", "agent", "transport", "storage_state", "browser", "server"):
         given = getattr(args, name)
         for value in filter(None, given if isinstance(given, list) else [given]):
             words += [f"--{name.replace('_', '-')}", without_secrets(value) if name == "server" else str(value)]

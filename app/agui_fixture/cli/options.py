@@ -17,6 +17,11 @@ def add_settings_options(parser: ArgumentParser) -> None:
     parser.add_argument("--cases", type=Path, action="append", default=[], metavar="DIR", help="a folder of your cases")
 
 
+def add_transport_option(parser: ArgumentParser, default: str) -> None:
+    summary = f"`intelligence` plays runs over CopilotKit's WebSocket channel (default: {default})"
+    parser.add_argument("--transport", choices=("sse", "intelligence"), help=summary)
+
+
 def add_selection_options(parser: ArgumentParser, verb: str) -> None:
     parser.add_argument("--case", action="append", default=[], metavar="ID", help=f"a case to {verb}; repeats")
     parser.add_argument("--suite", action="append", default=[], metavar="NAME", help=f"a suite to {verb}, or `all`")
@@ -28,4 +33,6 @@ def settings_from(args: Namespace, **more: list[str]) -> "Settings":
 
     settings = load_settings(args.config)
     lists = {"cases": args.cases, **more}
+    if transport := getattr(args, "transport", None):
+        settings = settings.model_copy(update={"transport": transport})
     return settings.model_copy(update={name: [*getattr(settings, name), *added] for name, added in lists.items()})

@@ -7,15 +7,18 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 import httpx
+from pydantic_core import to_json
 from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocket
 
 from agui_fixture import limits
+from agui_fixture.cli.channel_proxy import ChannelProxy
 from agui_fixture.errors import FixtureError
-from agui_fixture.importers.answer import Answer
+from agui_fixture.importers.answer import STOPPED, Answer
 from agui_fixture.importers.capture import Exchange, json_or_text, route_of
-from agui_fixture.importers.har import STOPPED
 from agui_fixture.importers.private import credentials
 from agui_fixture.importers.recording import Recording
+from agui_fixture.protocol.request import at
 from agui_fixture.server.asgi import Headers, read_body
 
 _CONNECT_SECONDS = 10
@@ -34,12 +37,15 @@ class Proxy:
     def __init__(self, upstream: httpx.URL, recording: Recording) -> None:
         self._upstream = upstream
         self._recording = recording
+        self._channel = ChannelProxy(recording, _now)
         # A transport, unlike a client, keeps no cookies and follows no redirects.
         self._transport = httpx.AsyncHTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             await self._forward(scope, await read_body(receive, limits.RUN_BODY_BYTES), receive, send)
+        elif scope["type"] == "websocket":
+            await self._channel.serve(WebSocket(scope, receive, send))
 
     def _request(self, scope: Scope, body: bytes) -> httpx.Request:
         if not scope["path"].startswith("/") or ".." in scope["path"].replace("\\", "/").split("/"):
@@ -84,11 +90,15 @@ class Proxy:
         if relay.finish():
             # Saved before the response ends, so that a client which saw the end finds its turn in the file.
             await asyncio.to_thread(self._recording.add, ticket, relay.exchange, relay.answer.notes)
+        elif relay.answer.on_channel and isinstance(
+            at(answered := json_or_text(relay.held.decode(errors="replace")), "realtime"), dict
+        ):
+            relay.held[:] = to_json(self._channel.redirected(answered, ticket, relay.answer.on_channel, scope))
         elif relay.exchange.refusal:
             for note in relay.answer.notes:
                 self._recording.warn(note)
         if not (relay.exchange.dropped or relay.exchange.abandoned):
-            await send({"type": "http.response.body", "body": b""})
+            await send({"type": "http.response.body", "body": bytes(relay.held)})
 
 
 class _Relay:
@@ -97,6 +107,7 @@ class _Relay:
     def __init__(self, exchange: Exchange, *, watched: bool) -> None:
         self.exchange = exchange
         self.answer = Answer(exchange)
+        self.held = bytearray()  # A run's JSON answer may be credentials, which are changed before they are passed on.
         self._watched = watched
         self._status = 0
         self._size = 0
@@ -111,8 +122,13 @@ class _Relay:
             passed = _passed(response.headers.raw, b"content-encoding")
             headers = [header for header in passed if not header[0].startswith(b"access-control-allow-")]
             await send({"type": "http.response.start", "status": self._status, "headers": headers})
+            holds = self._watched and response.headers.get("content-type", "").lower().startswith("application/json")
             async for chunk in response.aiter_bytes():
                 self._keep(chunk)
+                if holds and self._size <= limits.MB:
+                    self.held += chunk
+                    continue
+                chunk, self.held = bytes(self.held) + chunk, bytearray()
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
         except httpx.HTTPError:
             self.exchange.dropped = True

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agui_fixture.cli.options import add_selection_options, add_settings_options, settings_from
+from agui_fixture.cli.options import add_selection_options, add_settings_options, add_transport_option, settings_from
 from agui_fixture.errors import FixtureError
 from agui_fixture.report import prepare_folder, write_reports
 
@@ -35,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 def add_server_options(parser: ArgumentParser) -> None:
     add_settings_options(parser)
     add_selection_options(parser, "require in /results")
+    add_transport_option(parser, "sse")
     parser.add_argument("--pace", type=float, default=1.0, metavar="N", help="multiplies delays; 0 removes them")
     for option, name, summary in (
         ("--agent", "NAME", "a further agent name for CopilotKit"),

@@ -6,6 +6,7 @@ from agui_fixture.cases.case import Case, Override
 from agui_fixture.cases.catalogue import is_built_in
 from agui_fixture.cases.forks import DeclaredTool
 from agui_fixture.cases.overrides import Overrider, tool_names
+from agui_fixture.cases.transports import misfit
 from agui_fixture.cases.values import escaped
 from agui_fixture.driver import lessons
 from agui_fixture.driver.learning import Knowledge, asks_by_interrupt, declared_tools
@@ -33,6 +34,8 @@ def fitted(job: Job, stage: Stage, known: Knowledge) -> Job:
     case, first = job.case, stage.site.first_input
     declared = {tool["name"] for tool in declared_tools(stage)}
     job = replace(job, healthy=known.healthy, keeps_writes=not declared.isdisjoint(tool_names(case.to_document())))
+    if reason := misfit(case, bool(known.reply.learnt.get("onChannel"))):
+        raise DoesNotApplyError(reason)
     approval = next((take for take in known.takes if take.job.id == lessons.APPROVAL), None)
     if (
         approval

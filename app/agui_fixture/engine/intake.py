@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 from agui_fixture import limits
 from agui_fixture.cases.script import Script, Track
-from agui_fixture.engine.journal import Gap, Lacked, Objected, Offered, Origin, Play, Routed, Run, Sent
+from agui_fixture.cases.transports import misfit_of
+from agui_fixture.engine.journal import Channelled, Gap, Lacked, Objected, Offered, Origin, Play, Routed, Run, Sent
 from agui_fixture.engine.matching import Request, mismatches
 from agui_fixture.engine.player import events_of
 from agui_fixture.errors import FixtureError, conflict, over_limit
 from agui_fixture.model.findings import gap
 from agui_fixture.protocol import request as requests
+from agui_fixture.protocol.channel import Transport
 from agui_fixture.protocol.consent import answer_of
 from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import RunInput
@@ -24,6 +26,9 @@ LAST_WORD = "Is there anything else?"
 UNCLEAR = (
     "The answer to the approval reads as neither a yes nor a no, so it was refused. "
     "Set `yes_answers` in agui-fixture.yaml to the payload that your app sends for a yes."
+)
+_NO_RUNTIME = (
+    "Only a CopilotKit app can use the Intelligence channel, and this run came as plain AG-UI. Use --transport sse."
 )
 
 
@@ -66,6 +71,19 @@ def is_follow_up(play: Play, body: RunInput, click: str) -> bool:
     since = takewhile(lambda entry: entry is not runs[-1], reversed(play.entries))
     ended_well = "RUN_FINISHED" in [type_of(event) for event in events_of(play.of(Sent)[-1:])][-1:]
     return ended_well and not any(isinstance(entry, Routed) and entry.route == FOLLOW_UP for entry in since)
+
+
+def choose_transport(play: Play, transport: Transport, via_runtime: bool) -> bool:
+    """Whether the run goes over the channel. It refuses a case that cannot be played on the trial's transport."""
+    on_channel = transport == "intelligence"
+    problem = _NO_RUNTIME if on_channel and not via_runtime else misfit_of(play.loaded, on_channel)
+    if problem:
+        if not play.has(Lacked):
+            play.add(Lacked(problem))
+        raise conflict(problem)
+    if on_channel and not play.has(Channelled):
+        play.add(Channelled())
+    return on_channel
 
 
 def _with_click(play: Play, request: Request, click: str) -> Request:

@@ -10,6 +10,7 @@ from agui_fixture.model.codes import Law, Unmet
 from agui_fixture.model.findings import At, Finding, Layer
 from agui_fixture.model.observation import Observation
 from agui_fixture.model.page import Ui
+from agui_fixture.protocol.channel import Transport
 
 E = TypeVar("E")
 # The playground's trial ids begin with this. An id outlasts a restart of the server, and a trial's set-up does not.
@@ -96,6 +97,10 @@ class Addressed(NamedTuple):
     agent: str
 
 
+class Channelled(NamedTuple):
+    """The play's runs go over the Intelligence channel."""
+
+
 class ThreadDeleted(NamedTuple):
     """The app deleted this run's thread."""
 
@@ -167,6 +172,7 @@ class Configured(NamedTuple):
     overrides: dict[str, Override]
     experiment: bool
     info: dict[str, Any] | None = None  # The `/info` of the app's own runtime.
+    transport: Transport | None = None
 
 
 class Origin(NamedTuple):

@@ -60,14 +60,33 @@ def kept_runs(play: Play) -> list[Run]:
 
 def history(play: Play, body: RunInput) -> Iterator[bytes | None]:
     """What `/connect` sends. It follows an open run to its end, and gives None while that run has nothing new."""
-    thread, script = body.get("threadId") or play.trial_id, play.loaded.script(paced=False)
-    runs = [run for run in kept_runs(play) if run.thread == thread]
-    if script.connect and (runs or not script.turns):
-        yield b"".join(map(_without_faults, _scripted(play, script.connect, body).of(Sent)))
+    if track := _own_history(play, body):
+        yield b"".join(map(_without_faults, _scripted(play, track, body).of(Sent)))
+    else:
+        yield from (sse.encode(events) if events else None for events in history_events(play, body))
+
+
+def history_events(play: Play, body: RunInput) -> Iterator[list[Event]]:
+    """The same as batches of events. A batch is empty while an open run has nothing new."""
+    if track := _own_history(play, body):
+        yield from filter(None, [list(player.events_of(_scripted(play, track, body).of(Sent)))])
         return
     told: set[str | None] = {None}
-    for run in runs:
-        yield from (sse.encode(events) if events else None for events in _retold(play, run, told))
+    for run in _runs_asked_for(play, body):
+        yield from _retold(play, run, told)
+
+
+def has_history(play: Play, body: RunInput) -> bool:
+    return bool(_own_history(play, body) or _runs_asked_for(play, body))
+
+
+def _runs_asked_for(play: Play, body: RunInput) -> list[Run]:
+    return [run for run in kept_runs(play) if run.thread == (body.get("threadId") or play.trial_id)]
+
+
+def _own_history(play: Play, body: RunInput) -> Track | None:
+    script = play.loaded.script(paced=False)
+    return script.connect if not script.turns or _runs_asked_for(play, body) else None
 
 
 def stored_events(play: Play, thread: str) -> Iterator[Event]:

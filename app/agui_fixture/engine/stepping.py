@@ -8,6 +8,7 @@ from pydantic_core import to_json
 
 from agui_fixture.cases.case import Wire
 from agui_fixture.cases.script import Emit, End, Hold, Pause, Raw
+from agui_fixture.cases.transports import refusal_of
 from agui_fixture.cases.values import filled
 from agui_fixture.engine import player
 from agui_fixture.engine.delivery import delivered, is_relayed
@@ -15,7 +16,7 @@ from agui_fixture.engine.encoding import Wired, pieces
 from agui_fixture.engine.journal import Play, Run, Sent
 from agui_fixture.engine.timeline import at_end, at_event
 from agui_fixture.model.findings import At
-from agui_fixture.protocol import sse
+from agui_fixture.protocol import channel, sse
 
 MEDIA_TYPE = "application/x-ndjson"
 # The page comes to rest between two steps, which stands in for any pause that is shorter than this.
@@ -26,38 +27,43 @@ Reply = tuple[int, dict[str, str], bytes]
 
 
 class _Frame(NamedTuple):
-    data: bytes
+    data: Any  # Its bytes on SSE. On the channel it is the event, or None where the socket breaks.
     at: At | None
     emit: Emit
 
 
-def stepped(play: Play, run: Run, scripted: Reply | None) -> Wired:
-    """`scripted` is the turn's HTTP answer, if it has one."""
+def stepped(play: Play, run: Run, scripted: Reply | None, socket_url: str | None = None) -> Wired:
+    """`scripted` is the turn's HTTP answer, if it has one. With `socket_url`, the run is on the channel."""
     relayed, last = is_relayed(play, run), At(turn=run.turn, index=0, type="REQUEST")
     if scripted and not relayed:
         status, headers, body = scripted
         yield _line(status=status, headers=headers, at=last) + _line(data=[body.decode("latin-1")])
         yield _line(end="closed", at={**last, "type": "HTTP_ERROR"})
         return
-    yield _line(status=200, headers={"content-type": "text/event-stream"}, at=last)
+    if socket_url:
+        credentials = channel.credentials(socket_url, f"stepped-{run.turn}", run.thread, run.id)
+        yield _line(status=200, channel={"credentials": credentials, "refusal": refusal_of(run.track.source)}, at=last)
+    else:
+        yield _line(status=200, headers={"content-type": "text/event-stream"}, at=last)
+    on_channel = socket_url is not None
     wire = run.track.wire or Wire()
     wire = wire.model_copy(update={"newline": "lf"}) if relayed else wire
     waiting: list[_Frame] = []
     offset, dropped = 0, False
     for item in player.plan(play, run, delivered):
         if isinstance(item, Sent):
-            waiting += _frames(item)
+            waiting += _frames(item, on_channel)
             last = next((frame.at for frame in reversed(waiting) if frame.at), last)
         elif isinstance(item, End):
             dropped = item.drop
             yield item
         elif _interrupts(item):
-            lines, offset = _lines(waiting, wire, offset)
+            lines, offset = _lines(waiting, wire, offset, on_channel)
             waiting = []
             yield lines + (_line(wait=item.seconds) if isinstance(item, Pause) else _hold_line(item))
             yield from [item] if isinstance(item, Hold) else []
     how = "dropped" if dropped else "closed"
-    yield _lines(waiting, wire, offset)[0] + _line(end=how, at=at_end(last, dropped))
+    yield _lines(waiting, wire, offset, on_channel)[0] + _line(end=how, at=at_end(last, dropped))
 
 
 def _interrupts(item: Pause | Hold) -> bool:
@@ -73,28 +79,29 @@ def _line(**fields: Any) -> bytes:
     return to_json(fields) + b"\n"
 
 
-def _frames(sent: Sent) -> Iterator[_Frame]:
+def _frames(sent: Sent, on_channel: bool) -> Iterator[_Frame]:
     index = sent.first
     for emit in sent.send.emits:
         if isinstance(emit.event, Raw):
-            yield _Frame(sse.to_bytes(emit.event.text), None, emit)
+            yield _Frame(None if on_channel else sse.to_bytes(emit.event.text), None, emit)
         else:
-            yield _Frame(
-                sse.encode([filled(emit.event, sent.run.values)]), at_event(sent.run.turn, index, emit.event), emit
-            )
+            event = filled(emit.event, sent.run.values)
+            yield _Frame(event if on_channel else sse.encode([event]), at_event(sent.run.turn, index, emit.event), emit)
             index += 1
 
 
-def _lines(frames: list[_Frame], wire: Wire, offset: int) -> tuple[bytes, int]:
+def _lines(frames: list[_Frame], wire: Wire, offset: int, on_channel: bool) -> tuple[bytes, int]:
     lines, start = [], 0
     for stop in _stops(frames, wire.burst):
         group, start = frames[start : stop + 1], stop + 1
-        data = pieces(b"".join(frame.data for frame in group), offset, wire)
-        offset += sum(map(len, data))
+        if on_channel:
+            content = {"events": [frame.data for frame in group]}
+        else:
+            data = pieces(b"".join(frame.data for frame in group), offset, wire)
+            offset += sum(map(len, data))
+            content = {"data": [piece.decode("latin-1") for piece in data]}
         at = next((frame.at for frame in reversed(group) if frame.at), None)
-        lines.append(
-            _line(data=[piece.decode("latin-1") for piece in data], at=at, checkpoint=group[-1].emit.checkpoint)
-        )
+        lines.append(_line(**content, at=at, checkpoint=group[-1].emit.checkpoint))
     return b"".join(lines), offset
 
 

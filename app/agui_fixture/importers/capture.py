@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
+from agui_fixture.protocol.channel import Fault
 from agui_fixture.protocol.copilotkit import captured_route
 from agui_fixture.protocol.events import TERMINAL, type_of
 from agui_fixture.protocol.order import PARTS
@@ -55,6 +56,7 @@ class Exchange:
     dropped: bool = False  # The agent's side broke the connection.
     abandoned: bool = False  # The client's side ended it.
     crlf: bool = False  # Its lines ended in CRLF on the wire.
+    socket: dict[int, Fault] = field(default_factory=dict)  # The channel's faults, by the frame that follows each.
     request_unsure: bool = False  # The request says what is private, and not what the user did.
     when: dict[str, Any] = field(default_factory=dict)
     private: list[str] = field(default_factory=list)  # Texts whose echoes must not reach the file.

@@ -14,6 +14,7 @@ from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Garb
 from agui_fixture.importers.proposal import Proposal, ProposedTurn
 from agui_fixture.importers.scrub import Scrubber, escaped
 from agui_fixture.protocol import sse
+from agui_fixture.protocol.channel import REFUSALS
 from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.rules import schema_problem
 from agui_fixture.text import printable
@@ -106,6 +107,9 @@ class _Steps:
                 text = _yaml(json.dumps(body))
             yield f"    http: {{status: {status}, body: {text}}}"
             return
+        if exchange.socket.get(0) in REFUSALS:
+            yield f"    steps: [socket: {exchange.socket[0]}]"
+            return
         yield "    bare: true"
         if exchange.abandoned:
             yield "    abortable: true"
@@ -118,6 +122,9 @@ class _Steps:
     def _steps(self, exchange: Exchange, turn: ProposedTurn, events: list[Any]) -> Iterator[str]:
         clock = exchange.began_ms
         for index, (frame, event) in enumerate(zip(exchange.frames, events, strict=True)):
+            if index in exchange.socket:
+                self.cost += 1
+                yield f"      - socket: {exchange.socket[index]}"
             if frame.ms is not None:
                 if clock is None:
                     clock = frame.ms

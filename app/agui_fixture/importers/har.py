@@ -4,14 +4,14 @@ from base64 import b64decode
 from codecs import charmap_build, charmap_encode
 from contextlib import suppress
 from typing import Any
+from urllib.parse import parse_qsl
 
-from agui_fixture.importers.answer import Answer
-from agui_fixture.importers.capture import Capture, CaptureError, Exchange, items, json_or_text, route_of
+from agui_fixture.importers.answer import STOPPED, Answer, ChannelAnswer
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange, items, json_or_text, milliseconds, route_of
 from agui_fixture.importers.jsontext import values_in
 from agui_fixture.importers.private import credentials
 from agui_fixture.protocol.request import at
 
-STOPPED = "the user pressed Stop. The case plays that run as it was captured, without waiting for a stop."
 _CUT = (
     "the request's body is cut short or missing. What the user did is a guess, and echoes of the lost part are not "
     "masked."
@@ -25,7 +25,13 @@ def read_har(entries: Any) -> Capture:
     if not isinstance(entries, list):
         raise CaptureError("log.entries: expected a list of requests.")
     capture, endpoints = Capture("a HAR file", []), set()
-    for index, entry in sorted(enumerate(entries), key=lambda pair: _text(pair[1], "startedDateTime")):
+    ordered = sorted(enumerate(entries), key=lambda pair: _text(pair[1], "startedDateTime"))
+    sockets: dict[str, list[Any]] = {}
+    for _, entry in ordered:
+        if isinstance(at(entry, "_webSocketMessages"), list):
+            query = dict(parse_qsl(_text(entry, "request", "url").partition("?")[2]))
+            sockets.setdefault(query.get("join_token", ""), []).append(entry)
+    for index, entry in ordered:
         if at(entry, "request", "method") != "POST":
             continue
         place, url = f"log.entries[{index}]", _text(entry, "request", "url")
@@ -34,12 +40,12 @@ def read_har(entries: Any) -> Capture:
         route, request = route_of(endpoint, body)
         if route == "stop":
             capture.notes.append(f"{place}: {STOPPED}")
-        elif route == "run" and (exchange := _exchange(entry, request, place, capture.notes)):
+        elif route == "run" and (exchange := _exchange(entry, request, sockets, place, capture.notes)):
             if not whole:
                 exchange.request_unsure = True
                 capture.notes.append(f"{place}: {_CUT}")
             headers = [*items(at(entry, "request", "headers")), *items(at(entry, "response", "headers"))]
-            exchange.private = credentials(url, [(_text(pair, "name"), _text(pair, "value")) for pair in headers])
+            exchange.private += credentials(url, [(_text(pair, "name"), _text(pair, "value")) for pair in headers])
             exchange.private += [_text(cookie, "value") for cookie in items(at(entry, "request", "cookies"))]
             capture.exchanges.append(exchange)
             endpoints.add(endpoint)
@@ -58,7 +64,9 @@ def _request(text: str) -> tuple[Any, bool]:
     return next((found.value for found in values_in(text, cut=True)), None), False
 
 
-def _exchange(entry: Any, request: dict[str, Any] | None, place: str, notes: list[str]) -> Exchange | None:
+def _exchange(
+    entry: Any, request: dict[str, Any] | None, sockets: dict[str, list[Any]], place: str, notes: list[str]
+) -> Exchange | None:
     response = at(entry, "response")
     content_type = _text(response, "content", "mimeType").lower()
     if not (request or content_type.startswith(("text/event-stream", "application/vnd.ag-ui"))):
@@ -78,8 +86,25 @@ def _exchange(entry: Any, request: dict[str, Any] | None, place: str, notes: lis
     answer = Answer(exchange, status if is_known else 200, content_type)
     answer.feed(body)
     is_run = answer.close()
+    if on_channel := answer.on_channel:
+        is_run = _read_sockets(on_channel, sockets.get(on_channel.token, []))
+        notes += [f"{place}: {note}" for note in on_channel.notes]
     notes += [f"{place}: {note}" for note in answer.notes if is_run or exchange.refusal]
     return exchange if is_run else None
+
+
+def _read_sockets(answer: ChannelAnswer, entries: list[Any]) -> bool:
+    for entry in entries:
+        # A socket that opened and shows no message was saved without them.
+        if entry["_webSocketMessages"] or at(entry, "response", "status") != 101:
+            answer.begin_socket()
+        for message in entry["_webSocketMessages"]:
+            time = milliseconds(at(message, "time"))
+            if at(message, "type") == "send":
+                answer.sent(_text(message, "data"))
+            else:  # DevTools counts in seconds, and Playwright in milliseconds.
+                answer.received(_text(message, "data"), time and (time if time > 1e11 else 1000 * time))
+    return answer.close()
 
 
 def _body(content: Any, place: str, notes: list[str]) -> bytes:

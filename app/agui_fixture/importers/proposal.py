@@ -94,7 +94,7 @@ class Proposal:
         events = [frames[index].value for index in indexes]
         ended = next((type for type in map(type_of, reversed(events)) if type in (*TERMINAL, "RUN_STARTED")), "")
         legal = is_valid([*events, *([] if ended in TERMINAL else [_END])])
-        readable = legal and not exchange.crlf
+        readable = legal and not (exchange.crlf or "repeat" in exchange.socket.values())
         self._asked = started = False
         last: dict[str, Any] = {}
         for index, event in zip(indexes, events, strict=True):
@@ -112,7 +112,7 @@ class Proposal:
             self.notes.append(f"turn {len(self.turns)} ends its lines in CRLF, which `@ag-ui/client` cannot read.")
         if exchange.refusal or (exchange.dropped and ended not in TERMINAL):
             self.status = ["error"]
-        elif not legal:
+        elif not legal or "repeat" in exchange.socket.values():
             self.status = ["error", "stopped", "idle", "completed"]
         elif exchange.crlf:
             self.status = _SETTLED

@@ -25,6 +25,7 @@ class Recording:
         self._force = force
         self._exchanges: dict[int, Exchange] = {}
         self._notes: list[str] = []
+        self._run_notes: dict[int, list[str]] = {}
         self._shown: set[str] = set()
         self._lock = Lock()
 
@@ -37,10 +38,15 @@ class Recording:
     def add(self, ticket: int, exchange: Exchange, notes: list[str]) -> None:
         with self._lock:
             self._exchanges[ticket] = exchange
-            self._notes += [f"run {len(self._exchanges)}: {note}" for note in notes]
-            exchanges = [self._exchanges[key] for key in sorted(self._exchanges)]
+            self._run_notes[ticket] = notes  # A run that is added again replaces itself.
+            keys = sorted(self._exchanges)
+            exchanges = [self._exchanges[key] for key in keys]
+            notes = [
+                *self._notes,
+                *(f"run {n}: {note}" for n, key in enumerate(keys, 1) for note in self._run_notes[key]),
+            ]
             try:
-                case = case_of(Capture("a recording", exchanges, self._notes), mask=self._mask)
+                case = case_of(Capture("a recording", exchanges, notes), mask=self._mask)
                 output.save({self._path: case}, force=self._force or self.saved)
             except (CaptureError, FixtureError, RecursionError) as error:
                 self.unsaved = True

@@ -9,7 +9,6 @@ from pydantic import AfterValidator
 from pydantic_core import to_json
 
 from agui_fixture.errors import FixtureError, not_found, suggest
-from agui_fixture.protocol import sse
 from agui_fixture.protocol.request import RunInput, at, proxied_mcp
 
 _REST = re.compile(r"/agent/(?P<agent>[^/]+)/(?:(?P<route>run|connect|suggest)|stop/(?P<thread>.+))", re.DOTALL)
@@ -111,6 +110,10 @@ def info(agents: Iterable[str], own: Info) -> Info:
     }
 
 
+def on_channel(document: Info, socket_url: str) -> Info:
+    return {**document, "mode": "intelligence", "intelligence": {"wsUrl": socket_url}}
+
+
 def _thread_endpoints(own: Info) -> dict[str, Any]:
     """With `realtimeMetadata`, the client would open a WebSocket for changes to threads."""
     given = own["threadEndpoints"] if isinstance(own.get("threadEndpoints"), dict) else {}
@@ -121,7 +124,7 @@ def edits_threads(document: Info) -> bool:
     return any(at(holder, "threadEndpoints", "mutations") for holder in (document, document.get("singleRoute")))
 
 
-def plain_run(body: RunInput, text: str | None = None) -> bytes:
+def plain_run(body: RunInput, text: str | None = None) -> list[dict[str, Any]]:
     """A run that belongs to no case."""
     ids = {"threadId": body.get("threadId") or "default", "runId": body.get("runId") or "run-1"}
     events: list[dict[str, Any]] = [{"type": "RUN_STARTED", **ids}, {"type": "RUN_FINISHED", **ids}]
@@ -132,7 +135,7 @@ def plain_run(body: RunInput, text: str | None = None) -> bytes:
         id = {"messageId": f"{ids['runId']}-reply"}
         parts = {"START": {"role": "assistant"}, "CONTENT": {"delta": text}, "END": {}}
         events[1:1] = [{"type": f"TEXT_MESSAGE_{part}", **id, **fields} for part, fields in parts.items()]
-    return sse.encode(events)
+    return events
 
 
 def stop_reply(stopped: bool) -> bytes:

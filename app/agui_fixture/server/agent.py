@@ -14,12 +14,13 @@ from starlette.types import Receive, Scope, Send
 from agui_fixture import limits
 from agui_fixture.cases.catalogue import AUTO
 from agui_fixture.engine import intake
+from agui_fixture.engine.delivery import is_relayed
 from agui_fixture.engine.journal import Addressed, Attached, Routed, Run
 from agui_fixture.errors import FixtureError
 from agui_fixture.protocol import copilotkit
 from agui_fixture.protocol.request import RunInput, is_side_run, text_of, user_messages
-from agui_fixture.server import runtime_routes, stream
-from agui_fixture.server.asgi import SSE, BodyTooLargeError, ids_named, invalid, read_body, respond
+from agui_fixture.server import channel, runtime_routes, stream
+from agui_fixture.server.asgi import BodyTooLargeError, ids_named, invalid, read_body, respond
 from agui_fixture.server.routing import ERRORS
 from agui_fixture.server.service import Service
 
@@ -111,10 +112,13 @@ async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) 
         trial = service.trial(trial_id or "default")
         played = trial.play(loaded)
         service.changed(trial.id)
+        transport = service.transport(trial.id, loaded)
+        on_channel = intake.choose_transport(played, transport, via_runtime=route.agent is not None)
         stepped = _stepped(scope, via_runtime=route.agent is not None) if played.has(Attached) else None
         if stepped and intake.is_follow_up(played, body, stepped.click):
             played.add(Routed(intake.FOLLOW_UP, monotonic()))
-            await respond(send, 200, SSE, copilotkit.plain_run(body, intake.LAST_WORD))
+            events = copilotkit.plain_run(body, intake.LAST_WORD)
+            await respond(send, *runtime_routes.plain_reply(service, trial.id, events, on_channel, scope))
             return
         script = loaded.script(service.pace > 0 or bool(stepped))
         run = intake.begin(played, script, body, service.options.yes_answers, stepped)
@@ -127,7 +131,12 @@ async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) 
         played.add(Addressed(run.turn, route.agent[: limits.ID_LENGTH]))
     copied = 4 * len(raw) if len(run.values) > 5 or stepped else len(run.prompt)
     service.store.grow(trial, RUN_BYTES + 100 * len(run.track.ops) + copied)
-    await stream.answer(service, played, run, bool(stepped), scope, receive, send)
+    if on_channel and not stepped and (is_relayed(played, run) or not run.track.source.http):
+        service.store.grow(trial, 8 * script.size)  # The journal holds this run's own copy of each event.
+        await channel.start(service, played, run, scope, send)
+        return
+    socket_url = channel.url(scope) if on_channel else None
+    await stream.answer(service, played, run, bool(stepped), socket_url, scope, receive, send)
 
 
 def _stepped(scope: Scope, via_runtime: bool) -> intake.Stepped:

@@ -6,9 +6,20 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.routing import WebSocketRoute
 
 from agui_fixture.errors import FixtureError
-from agui_fixture.server import agent, attach_routes, evidence_routes, pages, step_routes, trial_routes, view_routes
+from agui_fixture.protocol.channel import SOCKET_PATH
+from agui_fixture.server import (
+    agent,
+    attach_routes,
+    channel_socket,
+    evidence_routes,
+    pages,
+    step_routes,
+    trial_routes,
+    view_routes,
+)
 from agui_fixture.server.asgi import error_body, invalid
 from agui_fixture.server.guard import OriginGuard
 from agui_fixture.server.service import Service
@@ -25,7 +36,7 @@ def create_app(service: Service) -> FastAPI:
         redirect_slashes=False,
         # Traces of these requests would hold prompts.
         telemetry={"tracing": False, "metrics": False, "logs": False},
-        routes=agent.routes(),
+        routes=[*agent.routes(), WebSocketRoute(SOCKET_PATH, channel_socket.serve)],
     )
     app.state.service = service
     for module in (evidence_routes, attach_routes, trial_routes, step_routes, view_routes, pages):

@@ -14,6 +14,7 @@ from agui_fixture import limits
 from agui_fixture.errors import FixtureError
 
 Headers = list[tuple[bytes, bytes]]
+Reply = tuple[int, Headers, bytes]
 
 JSON = (b"content-type", b"application/json")
 # With `no-store`, Chromium reports a finished stream as aborted.

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Body, Request
 
-from agui_fixture.engine.journal import Attached, Configured
+from agui_fixture.engine.journal import Attached
 from agui_fixture.errors import conflict, not_found
 from agui_fixture.model.api import Attachment, Named
 from agui_fixture.model.page import PageOptions
@@ -45,6 +45,6 @@ async def attach(trial: str, case: str, options: PageOptions, request: Request, 
 async def keep_info(trial: str, info: Annotated[Info, Body()], service: Served) -> Named:
     """An attached page hands over what the app's own runtime answered."""
     held = service.trial(trial)
-    held.setup.add([Configured({}, False), *held.setup.of(Configured)][-1]._replace(info=info))
+    held.setup.add(service.configured(trial)._replace(info=info))
     service.store.grow(held, 20 * len(str(info)))
     return {"id": trial}

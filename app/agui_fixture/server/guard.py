@@ -23,7 +23,10 @@ class OriginGuard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            await self._app(scope, receive, send)
+            if scope["type"] == "websocket" and not self._admits(dict(scope["headers"])):
+                await send({"type": "websocket.close"})  # Before the handshake, this is a 403.
+            else:
+                await self._app(scope, receive, send)
             return
         headers = dict(scope["headers"])
         try:
@@ -37,6 +40,13 @@ class OriginGuard:
             await respond(send, error.status, [JSON], error_body(error))
         except ClientDisconnect:
             pass
+
+    def _admits(self, headers: Mapping[bytes, bytes]) -> bool:
+        try:
+            self._admitted(headers.get(b"host"), headers.get(b"origin"))
+        except FixtureError:
+            return False
+        return True
 
     def _admit(self, host_header: bytes | None, origin_header: bytes | None) -> Headers:
         """The CORS headers of the reply. Raises a 403 for a stranger."""

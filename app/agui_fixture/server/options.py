@@ -10,6 +10,7 @@ from agui_fixture.cases.base import Model, Texts, several
 from agui_fixture.cases.case import Override
 from agui_fixture.engine.known import KnownFailure, Skip
 from agui_fixture.model.page import Ui
+from agui_fixture.protocol.channel import Transport
 from agui_fixture.protocol.copilotkit import Info
 
 
@@ -17,6 +18,7 @@ class ServerOptions(Model):
     cases: Annotated[list[Path], several(Path)] = Field([], description="Folders of case files, relative to this file.")
     agents: Texts = Field(["default"], description="The agent names that `/info` lists.")
     info: Info = Field({}, description="Fields of CopilotKit's `/info`, such as `a2uiEnabled` or agents' capabilities.")
+    transport: Transport | None = Field(None, description="How runs reach CopilotKit. The default is as `/info` says.")
     overrides: dict[str, Override] = Field({}, description="Changes to a tool, by the name that it has in the case.")
     yes_answers: Annotated[list[Any], several(Any)] = Field([], description="Payloads with which the app approves.")
     known_failures: list[KnownFailure] = Field([], description="Failures that do not fail CI, each with a reason.")

@@ -1,15 +1,18 @@
 """Runs an ASGI app under uvicorn: in the foreground, or in a thread."""
 
+import asyncio
 import logging
 import signal
 import socket
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, cast
 
 import uvicorn
 from starlette.types import ASGIApp
 
+from agui_fixture import limits
 from agui_fixture.errors import FixtureError
 from agui_fixture.server.app import create_app
 from agui_fixture.server.options import ServerOptions
@@ -38,6 +41,13 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def _websocket(**arguments: Any) -> asyncio.Protocol:
+    """The library is loaded for the first socket, which keeps it out of every start-up."""
+    from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+    return WebSocketsSansIOProtocol(**arguments)
+
+
 class Server(uvicorn.Server):
     def __init__(self, app: ASGIApp, on_close: Callable[[], None] = lambda: None) -> None:
         config = uvicorn.Config(
@@ -47,7 +57,9 @@ class Server(uvicorn.Server):
             proxy_headers=False,
             server_header=False,
             date_header=False,
-            ws="none",
+            ws=cast("type[asyncio.Protocol]", _websocket),
+            ws_max_size=limits.SOCKET_MESSAGE_BYTES,
+            ws_per_message_deflate=False,
             timeout_keep_alive=75,
         )
         super().__init__(config)

@@ -14,9 +14,13 @@ from agui_fixture.errors import FixtureError, over_limit
 from agui_fixture.model.findings import gap
 from agui_fixture.model.observation import Observation
 from agui_fixture.protocol import copilotkit
+from agui_fixture.protocol.channel import Transport
 from agui_fixture.server.exemptions import Exemptions
 from agui_fixture.server.options import ServerOptions
 from agui_fixture.server.store import Store, StoredTrial
+from agui_fixture.server.tickets import Tickets
+
+_NOT_CONFIGURED = Configured({}, False)
 
 
 class Waiter:
@@ -54,6 +58,7 @@ class Service:
         self.catalogue = Catalogue(options.cases, options.overrides)
         self.exemptions = Exemptions(options, self.catalogue)
         self.store = Store(options.max_trials, options.retention, self.exemptions)
+        self.tickets = Tickets()
         self.closing = False
         self.catalogue.select(cases, suites)  # A misspelt name is refused at the start.
         self.required = (cases, suites)
@@ -83,10 +88,24 @@ class Service:
         trial = self.store.trials.get(trial_id or "default")
         return list(trial.plays.values()) if trial else []
 
+    def configured(self, trial_id: str | None) -> Configured:
+        trial = self.store.trials.get(trial_id or "default")
+        entries = trial.setup.of(Configured) if trial else ()
+        return entries[-1] if entries else _NOT_CONFIGURED
+
     def own_info(self, trial_id: str | None) -> dict[str, Any] | None:
         """The `/info` that the trial was set up with."""
-        trial = self.store.trials.get(trial_id or "default")
-        return next((entry.info for entry in trial.setup.of(Configured)[-1:]), None) if trial else None
+        return self.configured(trial_id).info
+
+    def transport(self, trial_id: str | None, loaded: LoadedCase | None) -> Transport:
+        """The trial's own, or else the server's, or else the one that the app's `/info` names."""
+        configured = self.configured(trial_id)
+        info = configured.info or self.options.info
+        if (configured.transport or self.options.transport or info.get("mode")) != "intelligence":
+            return "sse"
+        # The playground reads only SSE, and a scripted `/info` does not tell the client of the channel.
+        keeps_to_sse = (trial_id or "").startswith(PLAYGROUND) or (loaded and "info" in loaded.case.routes)
+        return "sse" if keeps_to_sse else "intelligence"
 
     def info(self, trial_id: str | None) -> dict[str, Any]:
         """The `/info` that the trial is served."""

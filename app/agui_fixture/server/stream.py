@@ -38,7 +38,14 @@ def scripted_reply(http: Http) -> tuple[int, Headers, bytes]:
 
 
 async def answer(
-    service: Service, play: Play, run: Run, steps: bool, scope: Scope, receive: Receive, send: Send
+    service: Service,
+    play: Play,
+    run: Run,
+    steps: bool,
+    socket_url: str | None,
+    scope: Scope,
+    receive: Receive,
+    send: Send,
 ) -> None:
     track = run.track
     if steps:
@@ -46,7 +53,8 @@ async def answer(
         if track.source.http:
             status, headers, body = scripted_reply(track.source.http)
             scripted = (status, {name.decode(): value.decode() for name, value in headers}, body)
-        await _Stream(service, play, run, steps).send(stepping.stepped(play, run, scripted), scope, receive, send)
+        lines = stepping.stepped(play, run, scripted, socket_url)
+        await _Stream(service, play, run, steps).send(lines, scope, receive, send)
         return
     plan = on_wire(player.plan(play, run), track.wire)
     if not track.instant or (play.setup.of(StepMode) and not track.source.http):
@@ -57,6 +65,13 @@ async def answer(
         status, headers, body = scripted_reply(track.source.http)
     play.add(Ended(run.turn, "closed", monotonic()))
     await respond(send, status, headers, body)
+
+
+async def paced(service: Service, play: Play, run: Run, plan: Wired) -> AsyncIterator[bytes]:
+    """Carries out a plan that has no response of its own."""
+    with service.waiter(play.trial_id) as waiter:
+        async for chunk in _Stream(service, play, run, steps=False).chunks(plan, waiter):
+            yield chunk
 
 
 class _Stream:
@@ -80,7 +95,7 @@ class _Stream:
 
         with self.service.waiter(self.play.trial_id) as waiter:
             response = EventSourceResponse(
-                self._chunks(plan, waiter), headers={"Cache-Control": "no-cache"}, sep="\n", ping=0
+                self.chunks(plan, waiter), headers={"Cache-Control": "no-cache"}, sep="\n", ping=0
             )
             if self.steps:
                 response.headers["content-type"] = stepping.MEDIA_TYPE
@@ -92,7 +107,7 @@ class _Stream:
                         self.play.add(Stopped(self.run.turn))
                     self._end("left")
 
-    async def _chunks(self, plan: Wired, waiter: Waiter) -> AsyncIterator[bytes]:
+    async def chunks(self, plan: Wired, waiter: Waiter) -> AsyncIterator[bytes]:
         service, play, run = self.service, self.play, self.run
         due = monotonic()  # Pauses add to this, so that lateness does not build up.
         batch: list[bytes] = []

@@ -21,6 +21,7 @@ from agui_fixture.engine.screen_checks import needed_statuses
 from agui_fixture.errors import FixtureError, conflict, not_found, over_limit
 from agui_fixture.model.api import Brief, Cases, CaseSummary, Comparison, Created, Forks, Named
 from agui_fixture.model.observation import Id
+from agui_fixture.protocol.channel import Transport
 from agui_fixture.protocol.copilotkit import Info
 from agui_fixture.server.agent import PREFIX
 from agui_fixture.server.results import comparison
@@ -38,6 +39,7 @@ class TrialSetup(_Body):
     overrides: dict[str, Override] = {}
     experiment: bool = Field(False, description="The trial is shown, and does not count towards the status.")
     info: Info | None = Field(None, description="The `/info` of the app's own runtime, whose features are kept.")
+    transport: Transport | None = Field(None, description="The default is the server's, or else the `mode` of `info`.")
 
 
 class ForkRequest(_Body):
@@ -133,8 +135,7 @@ async def fork(trial: str, asked: ForkRequest, request: Request, service: Served
     original.setup.add(Forked(id, loaded.id))
     held = service.trial(id)
     held.setup.add(Given(forked))
-    if (info := service.own_info(trial)) is not None:
-        held.setup.add(Configured({}, False, info))
+    held.setup.add(service.configured(trial)._replace(overrides={}, experiment=False))
     held.setup.add(Origin(trial, loaded.id, asked.change.condition, asked.change.input))
     service.store.grow(held, 8 * forked.script().size + len(asked.change.input or ""))
     return _created(request, id, loaded.id)
@@ -161,6 +162,6 @@ async def set_up(trial: str, asked: TrialSetup, service: Served) -> Named:
     if asked.overrides:
         service.catalogue.check_tool_names(asked.overrides, known.cases.values() if known else ())
     held = service.trial(trial)
-    held.setup.add(Configured(asked.overrides, asked.experiment, asked.info))
+    held.setup.add(Configured(asked.overrides, asked.experiment, asked.info, asked.transport))
     service.store.grow(held, 20 * len(asked.model_dump_json()))
     return {"id": trial}

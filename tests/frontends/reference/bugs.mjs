@@ -13,6 +13,10 @@ const BUGS = {
   "drops-known-ids": "Skips a message whose id it has seen end.",
   "drops-state-deltas": "Has no handler for STATE_DELTA.",
   "stops-at-run-error": "Reads nothing after a RUN_ERROR.",
+  // Reading the channel
+  "fails-on-rejoin": "Fails a run whose socket has had to connect again.",
+  "takes-repeats": "Hands the client the events that a rejoin repeats, as CopilotKit does.",
+  "takes-repeated-deltas": "Skips a repeated START, and not the deltas that follow it.",
   // Taking events
   "waits-for-thinking-end": "Ends its thinking indicator on an event that AG-UI has removed.",
   "thinks-until-end": "Ends its thinking indicator only on REASONING_END.",

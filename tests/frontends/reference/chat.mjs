@@ -3,9 +3,9 @@ import { randomUUID } from "@ag-ui/client";
 import { Thread } from "./thread.mjs";
 import { textOf, uiOf } from "./view.mjs";
 
-export function openChat({ page, url, observer, bug }) {
+export function openChat({ page, url, observer, bug, ChannelAgent }) {
   const { storage } = page;
-  const app = { url, observer, bug, draw, uncaught: page.uncaught };
+  const app = { url, observer, bug, draw, uncaught: page.uncaught, ChannelAgent };
   const working = new Set();
   let [thread, previous, ui] = [];
 

@@ -1,6 +1,7 @@
 // Takes the reference chat through cases: node main.mjs SERVER < jobs.json
 //
-// A job is {trial, case, bugs: [...]}. The user's part comes from the server's brief, and the verdicts stay there.
+// A job is {trial, case, bugs: [...], transport}. The user's part comes from the server's brief, and the verdicts
+// stay there.
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { plant } from "./bugs.mjs";
@@ -17,15 +18,16 @@ const observerSource = await fetch(`${server}/observer.js`).then((reply) => repl
 // The client logs each fault that it is sent.
 console.warn = console.error = () => {};
 
-async function take({ trial, case: id, bugs }) {
+async function take({ trial, case: id, bugs, transport }) {
   const brief = await get(`/trials/${trial}/cases/${id}`);
   const url = `${server}/trials/${trial}/agent-ui-debug-fixture/${id}`;
   const storage = new Map();
+  const { ChannelAgent } = transport === "intelligence" ? await import("./channel.mjs") : {};
 
   function load() {
     const page = openPage(observerSource, storage);
     const observer = page.aguiFixture.create({ server, trial, case: id, root: page.root });
-    return { page, observer, chat: openChat({ page, url, observer, bug: plant(bugs) }) };
+    return { page, observer, chat: openChat({ page, url, observer, bug: plant(bugs), ChannelAgent }) };
   }
 
   async function waitForTurn(action) {

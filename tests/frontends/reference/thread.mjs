@@ -26,7 +26,9 @@ export class Thread {
     this.app = app;
     this.bug = app.bug;
     this.url = `${app.url}/agent/default`;
-    this.agent = new HttpAgent({ url: this.url, threadId, initialMessages, fetch: createFetch(app.bug) });
+    this.agent = app.ChannelAgent
+      ? new app.ChannelAgent({ url: app.url, threadId, initialMessages, bug: app.bug })
+      : new HttpAgent({ url: this.url, threadId, initialMessages, fetch: createFetch(app.bug) });
     app.observer.attach(this.agent);
     this.agent.subscribe(createAdapter(this, app));
   }
@@ -70,7 +72,8 @@ export class Thread {
   async stop() {
     this.stopped = true;
     if (this.bug("stop-discards-text")) this.hidden.add(this.agent.messages.at(-1).id);
-    await fetch(`${this.url}/stop/${this.agent.threadId}`, { method: "POST", body: "{}" });
+    if (this.app.ChannelAgent) this.agent.abortRun();
+    else await fetch(`${this.url}/stop/${this.agent.threadId}`, { method: "POST", body: "{}" });
   }
 
   /** Answers the first open prompt. The agent hears once all have an answer. */
@@ -143,7 +146,8 @@ export class Thread {
     this.agent.url = `${this.url}/${route}`;
     try {
       const forgets = this.bug("context-once") && this.requests > 1;
-      await this.agent.runAgent({ runId: run.id, tools, context: forgets ? [] : context, ...parameters });
+      const ask = live || !this.app.ChannelAgent ? "runAgent" : "connectAgent";
+      await this.agent[ask]({ runId: run.id, tools, context: forgets ? [] : context, ...parameters });
       if (live && !run.ended && !this.bug("trusts-clean-close")) throw new Error("The answer was cut short.");
     } catch (error) {
       Object.assign(run, { failed: true, threw: true });

@@ -75,7 +75,7 @@ def _dated(op: Op, label: str, attempt: int) -> Op:
 
 def _step(emit: Emit) -> Step:
     if isinstance(emit.event, Raw):
-        return {"raw": emit.event.text}
+        return {"socket": emit.event.socket} if emit.event.socket else {"raw": emit.event.text}
     event = emit.event
     if type_of(event) and (emit.carried or emit.checkpoint):
         metadata = {key: value for key, value in event["metadata"].items() if key not in _OUR_METADATA}

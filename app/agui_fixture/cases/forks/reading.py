@@ -53,7 +53,7 @@ def _is_kept(step: Step, gates: Collection[str]) -> bool:
     """A gate stays only if the user opens it."""
     if "gate" in step:
         return step["gate"]["name"] in gates
-    return "release" not in step and not step.get("raw", "").startswith(":")
+    return step.keys().isdisjoint(("release", "socket")) and not step.get("raw", "").startswith(":")
 
 
 def _framed(items: list[Item], bare: bool) -> Iterator[Item]:

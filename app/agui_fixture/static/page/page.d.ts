@@ -46,6 +46,11 @@ declare namespace Attached {
     ambient: boolean;
   }
 
+  interface Channel {
+    credentials: { threadId: string; runId: string; joinToken: string };
+    refusal?: "refuse" | "refuse-join";
+  }
+
   /** One line of a stepped answer. */
   interface Step {
     at?: At;
@@ -53,6 +58,9 @@ declare namespace Attached {
     headers?: Record<string, string>;
     /** Pieces of bytes, one character for each byte. */
     data?: string[];
+    /** The run is on the Intelligence channel, so its steps have `events` in place of `data`. */
+    channel?: Channel;
+    events?: unknown[];
     checkpoint?: string;
     wait?: number;
     hold?: string;

@@ -25,6 +25,7 @@ function attachToPage(config) {
     // The top page reads this frame, so it steps this frame's runs too.
     globalThis.fetch = (resource, options) => outer.fetch(new Request(resource, options));
     globalThis.XMLHttpRequest = outer.XMLHttpRequest;
+    globalThis.WebSocket = outer.WebSocket;
     return;
   }
   if (window !== top) return;
@@ -228,6 +229,7 @@ function attachToPage(config) {
   const api = {
     fetch: globalThis.fetch,
     XMLHttpRequest: globalThis.XMLHttpRequest,
+    WebSocket: globalThis.WebSocket,
     act,
     rest,
     flush: () => frames.flush(),
@@ -235,6 +237,7 @@ function attachToPage(config) {
       input: wire.state.firstInput,
       info: wire.state.info,
       viaRuntime: wire.state.viaRuntime,
+      onChannel: wire.state.onChannel,
       canStop,
     }),
     /** Reports what there is, after the driver has ended a script that froze the page. */

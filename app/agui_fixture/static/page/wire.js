@@ -5,6 +5,7 @@
 function createWire(config, clock, screen, listener) {
   const STEPS = "application/x-ndjson";
   const nativeFetch = fetch.bind(window);
+  const sockets = createSockets(config, clock);
   /** @typedef {{held?: string, busy?: Promise<unknown>, wake?: () => void}} Stream */
   /** @type {Set<Stream>} */
   const streams = new Set();
@@ -23,6 +24,7 @@ function createWire(config, clock, screen, listener) {
     refused: "",
     refusals: 0,
     viaRuntime: false,
+    onChannel: false,
   };
 
   /** @param {unknown} text */
@@ -101,11 +103,20 @@ function createWire(config, clock, screen, listener) {
         reject(error);
       }
       leaving.signal.addEventListener("abort", () => finish(leaving.signal.reason));
+      /** @type {ReturnType<typeof sockets.expect> | undefined} */
+      let socket;
       const run = async () => {
         for await (const step of stepsOf(reply)) {
           stream.held = step.hold;
           stream.wake?.();
-          if (step.status) resolve(new Response([204, 205, 304].includes(step.status) ? null : body, step));
+          if (step.channel) {
+            const { credentials } = step.channel;
+            socket = sockets.expect(step.channel, () => stop(credentials));
+            state.onChannel = true;
+            resolve(Response.json(credentials));
+          } else if (step.status)
+            resolve(new Response([204, 205, 304].includes(step.status) ? null : body, step));
+          if (step.events) await socket?.push(step.events);
           for (const [position, piece] of (step.data ?? []).entries()) {
             if (position) await clock.idle();
             feed?.enqueue(Uint8Array.from(piece, (char) => char.charCodeAt(0)));
@@ -114,6 +125,8 @@ function createWire(config, clock, screen, listener) {
           if (step.end) finish(step.end === "dropped" ? new TypeError("network error") : undefined);
           stream.busy = listener.step(step);
           await stream.busy;
+          if (step.channel && !(await socket?.opened()))
+            state.unreachable = "The app did not join the Intelligence channel. Use --transport sse.";
         }
       };
       const playing = run().catch(finish);
@@ -164,6 +177,13 @@ function createWire(config, clock, screen, listener) {
     const stream = {};
     streams.add(stream);
     return play(reply, stream, leaving);
+  }
+
+  /** Passes on a Stop that came over the channel. @param {Attached.Channel["credentials"]} run */
+  function stop({ threadId, runId }) {
+    const body = JSON.stringify({ method: "agent/stop", params: { threadId }, body: { runId } });
+    expectMore();
+    clock.track(nativeFetch(config.target, { method: "POST", body }), 2000);
   }
 
   /** After a Stop or a release, a held stream is about to go on. */
@@ -251,7 +271,7 @@ function createWire(config, clock, screen, listener) {
 
   const sendFrame = WebSocket.prototype.send;
   WebSocket.prototype.send = function (data) {
-    const text = typeof data === "string" ? data : "";
+    const text = typeof data === "string" && !sockets.isOurs(this) ? data : "";
     if (
       (text.includes('"runId"') && text.includes('"messages"')) ||
       listener.typed().some((typed) => text.includes(typed))

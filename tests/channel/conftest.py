@@ -1,0 +1,3 @@
+from tests.importers.conftest import imported, recorder
+
+__all__ = ["imported", "recorder"]
