@@ -8,9 +8,11 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from agui_fixture.client import Client
 from agui_fixture.protocol.channel import id_of
 from tests.channel.support import address, ask, joined, names, runtime
 from tests.importers.captures import run_input
+from tests.stepping.support import step_to
 
 
 def row(server, trial):
@@ -74,6 +76,16 @@ def test_an_agent_that_breaks_off_is_repaired_as_by_the_runtime(server, trial):
 def test_a_run_that_belongs_to_no_case_comes_over_the_channel_too(server, trial):
     with joined(ask(server, runtime(server, trial, "auto")).json()) as run:
         assert "Send the name of a case" in run.until("TEXT_MESSAGE_CONTENT")[-1][1]["delta"]
+
+
+def test_step_mode_holds_each_event(server, trial):
+    url, stepped = runtime(server, trial, "text-reply"), Client(server.url).trial(trial)
+    stepped.step("hold")
+    with joined(ask(server, url).json()) as run:
+        step_to(stepped, "TEXT_MESSAGE_CONTENT")
+        assert names(run.until("TEXT_MESSAGE_START")) == ["RUN_STARTED", "TEXT_MESSAGE_START"]
+        run.push("heartbeat", {})
+        assert run.next()[0] == "phx_reply"
 
 
 def test_a_stranger_and_an_unknown_token_are_refused(server, trial):
