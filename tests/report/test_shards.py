@@ -81,6 +81,8 @@ def test_a_file_saved_on_windows_reads_the_same(samples, tmp_path, encoding):
     ("spoil", "message"),
     [
         (lambda results: "", "not JSON"),
+        (lambda results: json.dumps({**results, "shard": [3, 2]}), "`shard` is not"),
+        (lambda results: json.dumps({**results, "shard": [1]}), "`shard` is not"),
         (lambda results: "[]", "not a results file"),
         (lambda results: json.dumps({**results, "version": 2}), "version is 2"),
         (lambda results: json.dumps({**results, "status": "fail"}), "no row says why"),
@@ -102,6 +104,31 @@ def test_the_command(samples, tmp_path, monkeypatch, capsys):
     assert {path.name for path in (tmp_path / "out").iterdir()} == {format.filename for format in FORMATS.values()}
     assert main(["report", "pass", "fail"]) == main(["report", "pass", "not-run"]) == 1
     assert main(["report", "pass", "missing"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("parts", "problem"),
+    [
+        ([[2, 2], [1, 2]], None),
+        ([[1, 2], [2, 2], None], None),
+        ([[1, 2]], "Shard 2/2 is missing"),
+        ([[1, 3], [3, 3]], "Shard 2/3 is missing"),
+        ([[1, 2], None], "Shard 2/2 is missing"),
+        ([[1, 10**18]], "is missing"),
+        ([[1, 2], [1, 2], [2, 2]], "0.json and 1.json are both shard 1/2"),
+        ([[1, 2], [2, 3]], "1.json is one of 3 shards, and 0.json is one of 2"),
+    ],
+)
+def test_numbered_shards_must_be_each_part_once(samples, tmp_path, monkeypatch, capsys, parts, problem):
+    monkeypatch.chdir(tmp_path)
+    names = [f"{number}.json" for number in range(len(parts))]
+    for name, part in zip(names, parts, strict=True):
+        Path(name).write_text(render(samples["pass"] | ({"shard": part} if part else {}), "json"))
+    assert main(["report", *names, "--report", "out"]) == (2 if problem else 0)
+    if problem:
+        assert problem in capsys.readouterr().err
+    else:
+        assert main(["report", "out/results.json"]) == 0
 
 
 def test_a_merged_report_keeps_each_shards_picture(samples, tmp_path):

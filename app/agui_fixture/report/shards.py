@@ -38,6 +38,9 @@ def read(path: Path) -> Results:
     except ValidationError as error:
         first = error.errors()[0]
         raise FixtureError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}. {_REMEDY}") from None
+    shard = results.get("shard", [1, 1])
+    if len(shard) != 2 or not 1 <= shard[0] <= shard[1]:
+        raise FixtureError(f"{path}: `shard` is not [K, N], with K from 1 to N. {_REMEDY}")
     derived = status_of(results["results"], results["evicted"], results.get("idleShards", []))
     if results["status"] != "pass" and derived == "pass":
         raise FixtureError(f"{path}: its status is {results['status']}, and no row says why. {_REMEDY}")
@@ -46,6 +49,7 @@ def read(path: Path) -> Results:
 
 def merge(shards: Mapping[str, Results]) -> Results:
     """Keeps every row, except one that only says "nobody played this" of a case that is another shard's."""
+    _check_parts(shards)
     played = {name: {_case(row) for row in shard["results"] if _was_tried(row)} for name, shard in shards.items()}
     played_anywhere = set().union(*played.values())
     kept, listed, idle = [], set(), []
@@ -74,6 +78,26 @@ def _add_origins(merged: Results, shards: list[Results]) -> None:
             merged[name] = ", ".join(dict.fromkeys(values))
     if coverage := [sentence for shard in shards for sentence in shard.get("coverage", [])]:
         merged["coverage"] = list(dict.fromkeys(coverage))
+
+
+def _check_parts(shards: Mapping[str, Results]) -> None:
+    """Results that were made with `--shard` must be each part of one run, once. Others may be merged beside them."""
+    parts = {name: shard["shard"] for name, shard in shards.items() if "shard" in shard}
+    if not parts:
+        return
+    first, (_, count) = next(iter(parts.items()))
+    held: dict[int, str] = {}
+    for name, (part, of) in parts.items():
+        if of != count:
+            raise FixtureError(f"{name} is one of {of} shards, and {first} is one of {count}. Merge those of one run.")
+        if part in held:
+            raise FixtureError(f"{held[part]} and {name} are both shard {part}/{count}. Merge those of one run.")
+        held[part] = name
+    if len(held) < count:
+        missing = next(part for part in range(1, count + 1) if part not in held)
+        raise FixtureError(
+            f"Shard {missing}/{count} is missing: only {len(held)} of {count} were given. Name them all."
+        )
 
 
 def _case(row: Row) -> tuple[str, bool]:
