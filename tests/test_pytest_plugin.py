@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -55,6 +56,7 @@ def test_under_xdist(tmp_path):
     output = run_pytest(tmp_path, USER_TESTS, "-p", "xdist", "-n", "2", "--agui-pace", "0")
     assert "1 failed, 1 passed" in output
     assert "<- first divergence" in output
+    assert "tool-failure" in Path(re.search(r"agui-fixture report -+\n(.+)", output)[1]).read_text("utf-8")
 
 
 def test_a_failed_trial_fails_its_test_unasked(tmp_path):

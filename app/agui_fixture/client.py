@@ -60,14 +60,18 @@ class Client:
         query = "" if trial is None else f"?{urlencode({'trial': trial})}"
         return int(self.request("DELETE", f"/results{query}")["forgotten"])
 
-    def request(self, method: str, path: str, body: object = None, *, wait: float = 0) -> Any:
+    def request(
+        self, method: str, path: str, body: object = None, *, wait: float = 0, headers: Mapping[str, str] | None = None
+    ) -> Any:
         """Calls a control route. A string is sent as it is, and any other body as JSON."""
         data = None if body is None else (body if isinstance(body, str) else json.dumps(body)).encode()
         try:
             parts = urlsplit(self.url)
             connect = HTTPSConnection if parts.scheme == "https" else HTTPConnection
             with closing(connect(parts.netloc, timeout=self.timeout + max(0, min(wait, 3600)))) as connection:
-                connection.request(method, parts.path + path, data, {"Content-Type": "application/json"})
+                connection.request(
+                    method, parts.path + path, data, {"Content-Type": "application/json", **(headers or {})}
+                )
                 reply = connection.getresponse()
                 content = reply.read()
         except (OSError, HTTPException, ValueError) as error:

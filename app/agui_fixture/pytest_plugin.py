@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 _ATTACHED: pytest.StashKey[list[Attachment]] = pytest.StashKey()
 _TRIAL: pytest.StashKey[Trial] = pytest.StashKey()
+_FOLDERS: pytest.StashKey[pytest.TempPathFactory] = pytest.StashKey()
 # A trial that no frontend closed takes a second of quiet to close by itself.
 _CLOSING_SECONDS = 3
 
@@ -31,6 +34,10 @@ def _settings(config: pytest.Config) -> Settings:
     from agui_fixture.cli.settings import load_settings
 
     return load_settings(folder=config.rootpath)
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")
 
 
 @pytest.fixture(scope="session")
@@ -48,13 +55,12 @@ def agui_server(pytestconfig: pytest.Config) -> Iterator[Client]:
 
 
 @pytest.fixture
-def agui_trial(agui_server: Client, request: pytest.FixtureRequest) -> Trial:
+def agui_trial(agui_server: Client, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Trial:
     """A fresh trial, named after the test: `url(case)` for the frontend, then `assert_passes(case)`."""
-    import re
     import secrets
 
-    name = re.sub(r"[^A-Za-z0-9_]+", "-", request.node.name).strip("-")
-    trial = request.node.stash[_TRIAL] = agui_server.trial(f"{name[:100]}-{secrets.token_hex(4)}")
+    request.node.stash[_FOLDERS] = tmp_path_factory
+    trial = request.node.stash[_TRIAL] = agui_server.trial(f"{_slug(request.node.name)[:100]}-{secrets.token_hex(4)}")
     return trial
 
 
@@ -63,8 +69,11 @@ def pytest_runtest_call(item: pytest.Item) -> None:
     """Runs after a test whose own code passed. Its trial may have failed without being asked, or since it was."""
     __tracebackhide__ = True
     for attachment in item.stash.get(_ATTACHED, []):
-        if not attachment.closed:
-            attachment.assert_passes()
+        # A test may catch the error of `assert_passes` on purpose.
+        if attachment.case not in attachment.trial.raised_for:
+            attachment.close(ending=True)
+            if any(row["counts"] for row in attachment.trial.results(attachment.case)["results"]):
+                attachment.trial.assert_passes(attachment.case, wait=_CLOSING_SECONDS)
     if trial := item.stash.get(_TRIAL, None):
         from agui_fixture.model.status import standing
 
@@ -73,19 +82,46 @@ def pytest_runtest_call(item: pytest.Item) -> None:
             trial.assert_passes(*cases, wait=_CLOSING_SECONDS)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Saves the HTML report of a trial that failed its test. pytest has no attachments, so it names the file."""
+    report = yield
+    trial = item.stash.get(_TRIAL, None)
+    if report.when == "call" and report.failed and trial and trial.raised_for:
+        from agui_fixture.errors import FixtureError
+        from agui_fixture.report import render
+
+        with suppress(FixtureError, OSError):  # An error in this hook would end the whole session.
+            path = item.stash[_FOLDERS].mktemp("agui-fixture") / "results.html"
+            path.write_text(render(trial.results(*sorted(trial.raised_for)), "html"), encoding="utf-8")
+            report.sections.append(("agui-fixture report", str(path)))
+            item.user_properties.append(("agui-fixture report", str(path)))
+    return report
+
+
 @pytest.fixture
 def agui_attach(
     agui_trial: Trial, pytestconfig: pytest.Config, request: pytest.FixtureRequest
 ) -> Callable[..., Attachment]:
     """`agui_attach(page, case)` sends a Playwright page's agent traffic to the case, and watches it as `check` does."""
     from agui_fixture.driver.attach import Attachment
-    from agui_fixture.model.page import Ui
 
-    def attach(page: Page, case: str, *, ui: dict[str, object] | None = None) -> Attachment:
+    def attach(
+        page: Page, case: str | Mapping[str, Any], *, ui: Mapping[str, Any] | None = None, held: bool = False
+    ) -> Attachment:
+        attached = request.node.stash.setdefault(_ATTACHED, [])
+        if not isinstance(case, str) or ":" in case:
+            id = f"inline-{_slug(request.node.name)[:80]}-{len(attached) + 1}"
+            agui_trial.put_case(id, case)
+            case = id
+        # What the rootdir's settings leave out comes from the server's own.
         settings = _settings(pytestconfig)
-        selectors = settings.ui if ui is None else Ui.model_validate(ui)
-        attachment = Attachment(page, agui_trial, case, selectors, settings.check.agent_urls)
-        request.node.stash.setdefault(_ATTACHED, []).append(attachment)
+        ui = (settings.ui.model_dump(exclude_defaults=True) or None) if ui is None else ui
+        attached.append(
+            attachment := Attachment(
+                page, agui_trial, case, ui=ui, agentUrls=settings.check.agent_urls or None, held=held
+            )
+        )
         return attachment
 
     return attach

@@ -12,6 +12,7 @@ from playwright.async_api import Error
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.user import UserStep
 from agui_fixture.client import Client, Trial
+from agui_fixture.driver.attach import READ_ELEMENTS
 from agui_fixture.driver.launch import first_line
 from agui_fixture.driver.options import Check
 from agui_fixture.driver.tab import FrozenError, Tab
@@ -19,8 +20,6 @@ from agui_fixture.driver.user import Habits, Look, NoMatchError, ObstacleError, 
 from agui_fixture.model.findings import At
 from agui_fixture.model.page import Ui
 from agui_fixture.model.results import Row
-
-_READ_ELEMENTS = "(elements) => elements.slice(0, 1000).map(aguiFixturePage.describe)"
 
 
 @dataclass
@@ -107,7 +106,7 @@ async def take(tab: Tab, trial: Trial, job: Job, site: Site) -> Take:
             if case.expect.targets:
                 locators = (tab.page.locator(target).filter(visible=True) for target in case.expect.targets)
                 told.append(
-                    {"elements": {"at": at, "found": [await each.evaluate_all(_READ_ELEMENTS) for each in locators]}}
+                    {"elements": {"at": at, "found": [await each.evaluate_all(READ_ELEMENTS) for each in locators]}}
                 )
             if at in job.pictures:
                 pictures[str(at)] = {"picture": {"at": at, "jpeg": await tab.picture()}}

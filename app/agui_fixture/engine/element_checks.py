@@ -19,7 +19,7 @@ def check_elements(
     outcome = Outcome()
     for element in expected:
         if not readings or len(readings[-1][1]) != len(expect.targets):
-            return Outcome(gaps=[gap("The case's `elements` were not read. Only `check` and `explore` read them.")])
+            return Outcome(gaps=[gap("The case's `elements` were not read. That takes `check` or an attached page.")])
         place = expect.targets.index(element.target)
         problems = [(at, _problem(element, [one for one in found[place] if not one.hidden])) for at, found in readings]
         at, problem = problems[-1]

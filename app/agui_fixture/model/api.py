@@ -36,6 +36,7 @@ class Brief(TypedDict):
     tool: str | None
     probes: list[str]
     statuses: list[Status]
+    ui: dict[str, Any]  # The selectors in the server's settings.
     source: dict[str, Any]  # The case as a file would hold it, with `extends` and overrides applied.
 
 
@@ -51,9 +52,21 @@ class Forks(TypedDict):
     forks: list[ForkSummary]
 
 
+class RequestRule(TypedDict, total=False):
+    """A request fits if it fits every part. All but `method` are patterns, which Python and JavaScript read alike."""
+
+    method: str
+    url: str  # Without the query.
+    body: str
+    fields: dict[str, str]  # The body is a JSON object that has each of these.
+
+
 class Attachment(TypedDict):
     script: str
     agentUrls: list[str]
+    agentRequests: list[RequestRule]  # A runner stops these if they get past the script,
+    infoRequests: list[RequestRule]  # unless they also fit one of these.
+    targets: list[str]  # What a runner reads after each step, and reports as `elements`.
 
 
 class Created(TypedDict):

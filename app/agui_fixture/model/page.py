@@ -33,5 +33,6 @@ class PageOptions(BaseModel):
     allowWrites: list[str] = Field(default=[], description="Paths that reach the backend all the same.")
     driven: bool = Field(default=False, description="A driver plays the user, and says when to read the page.")
     pauses: bool = Field(default=False, description="Call the driver's `aguiFixturePause` after each step.")
+    held: bool = Field(default=False, description="Each step waits for a test to call `aguiFixturePage.next`.")
     healthy: list[str] = Field(default=[], description="The trials that hold this app's healthy runs.")
     rerun: str | None = Field(default=None, description="The command that shows this case in a browser.")

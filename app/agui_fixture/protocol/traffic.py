@@ -5,11 +5,15 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
+from agui_fixture.model.api import RequestRule
+
 # These patterns are read by Python and by JavaScript.
 RUNTIME = r"/api/copilotkit(?:/[^/]+)*?"
 ROUTE = r"/agent/[^/]+/(?:run|connect|suggest|stop/.+)"
 BELOW = rf"(/info|/threads(?:/.*)?|{ROUTE})?/?$"
 ENVELOPE = r"^(?:info|agent/(?:run|connect|suggest|stop))$"
+# These only read, and they tell which agents and features the app's own runtime has.
+INFO_REQUESTS: list[RequestRule] = [{"method": "GET", "url": "/info$"}, {"body": r'^\{"method":\s*"info"\}$'}]
 
 
 def url_pattern(agent_urls: Sequence[str]) -> str:
@@ -18,24 +22,36 @@ def url_pattern(agent_urls: Sequence[str]) -> str:
     return f"(?:{'|'.join([*own, RUNTIME])}){BELOW}"
 
 
-def is_agent_request(pattern: str, method: str, url: str, body: str) -> bool:
-    place = url.partition("?")[0]
-    if re.search(pattern, place) or (method == "POST" and re.search(f"{ROUTE}$", place)):
-        return True
+def agent_requests(pattern: str) -> list[RequestRule]:
+    return [
+        {"url": pattern},
+        {"method": "POST", "url": f"{ROUTE}$"},
+        {"fields": {"runId": "", "messages": ""}},
+        {"fields": {"method": ENVELOPE}},
+    ]
+
+
+def fits(rules: Sequence[RequestRule], method: str, url: str, body: str) -> bool:
     try:
         value = json.loads(body)
     except (ValueError, RecursionError):
-        return False
-    if not isinstance(value, dict):
-        return False
-    return ("runId" in value and "messages" in value) or bool(re.search(ENVELOPE, str(value.get("method"))))
+        value = None
+    fields = value if isinstance(value, dict) else {}
+    return any(
+        rule.get("method", method) == method
+        and re.search(rule.get("url", ""), url.partition("?")[0])
+        and re.search(rule.get("body", ""), body)
+        and all(name in fields and re.search(text, str(fields[name])) for name, text in rule.get("fields", {}).items())
+        for rule in rules
+    )
+
+
+def is_agent_request(pattern: str, method: str, url: str, body: str) -> bool:
+    return fits(agent_requests(pattern), method, url, body)
 
 
 def is_info_request(method: str, url: str, body: str) -> bool:
-    """It only reads, and it tells which agents and features the app's own runtime has."""
-    return (
-        urlsplit(url).path.endswith("/info") if method == "GET" else bool(re.fullmatch(r'\{"method":\s*"info"\}', body))
-    )
+    return fits(INFO_REQUESTS, method, url, body)
 
 
 def origin_of(url: str) -> str:

@@ -9,6 +9,7 @@ from agui_fixture.engine.journal import Attached
 from agui_fixture.errors import conflict, not_found
 from agui_fixture.model.api import Attachment, Named
 from agui_fixture.model.page import PageOptions
+from agui_fixture.protocol import traffic
 from agui_fixture.protocol.copilotkit import Info
 from agui_fixture.server.agent import PREFIX
 from agui_fixture.server.page_script import page_script
@@ -38,7 +39,13 @@ async def attach(trial: str, case: str, options: PageOptions, request: Request, 
         "target": f"{server}/trials/{quote(trial, safe='')}{PREFIX}/{case}",
     }
     script = page_script(place, loaded.case, options, ui, agent_urls, service.own_info(trial) is None)
-    return {"script": script, "agentUrls": agent_urls}
+    return {
+        "script": script,
+        "agentUrls": agent_urls,
+        "agentRequests": traffic.agent_requests(traffic.url_pattern(agent_urls)),
+        "infoRequests": traffic.INFO_REQUESTS,
+        "targets": loaded.case.expect.targets,
+    }
 
 
 @router.post("/trials/{trial:text}/info", include_in_schema=False)

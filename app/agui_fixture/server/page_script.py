@@ -23,7 +23,7 @@ def page_script(
     """`place` has the server, the trial, the case and the URL that plays it."""
     config = {
         **place,
-        **options.model_dump(include={"keepWrites", "allowWrites", "driven", "pauses"}),
+        **options.model_dump(include={"keepWrites", "allowWrites", "driven", "pauses", "held"}),
         "patterns": {
             "url": traffic.url_pattern(agent_urls),
             "route": f"({traffic.ROUTE})$",

@@ -17,6 +17,7 @@ declare namespace Attached {
     allowWrites: string[];
     driven: boolean;
     pauses: boolean;
+    held: boolean;
     mostRuns: number;
     /** The server does not have the app's own `/info` yet. */
     asksInfo: boolean;
@@ -69,6 +70,8 @@ declare namespace Attached {
 
   /** What the wire needs of the page. */
   interface Listener {
+    /** Resolves when the app may have the step. */
+    admit(step: Step): Promise<void>;
     step(step: Step): Promise<void>;
     /** How the user answered since the last run, if at all. */
     answer(): string;

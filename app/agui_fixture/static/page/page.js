@@ -34,8 +34,10 @@ function attachToPage(config) {
   const screen = createScreen(config, clock);
   const controls = createControls(config, screen);
   let [answer, begun, steps, canStop] = ["", false, 0, false];
+  const holder = createHold(config, clock);
   const wire = createWire(config, clock, screen, {
-    step,
+    admit: holder.admit,
+    step: (each) => step(each).then(() => holder.drawn(each)),
     typed: () => frames.memory.typed,
     answer: () => answer,
   });
@@ -226,12 +228,15 @@ function attachToPage(config) {
     );
   }
 
+  let runsWhenDone = 0;
   const api = {
     fetch: globalThis.fetch,
     XMLHttpRequest: globalThis.XMLHttpRequest,
     WebSocket: globalThis.WebSocket,
     act,
     rest,
+    next: holder.next,
+    free: holder.free,
     flush: () => frames.flush(),
     learnt: () => ({
       input: wire.state.firstInput,
@@ -311,6 +316,7 @@ function attachToPage(config) {
     },
     /** Closes the trial, for a test that drives the page itself. It waits this long for a first run. */
     async done(waitMs = 5000) {
+      holder.free();
       for (let waited = 0; waited < waitMs && !wire.state.runs && !wire.state.unreachable; waited += 20)
         await clock.sleep(20);
       if (!begun) begin();
@@ -318,7 +324,13 @@ function attachToPage(config) {
       const { unreachable } = await api.later();
       if (unreachable) frames.report({ obstacle: { code: "unreachable", message: unreachable } });
       frames.report({ done: true });
+      runsWhenDone = wire.state.runs;
       await frames.flush();
+    },
+    /** After its verdict a test may take the page anywhere, so it is read again only if the app began another run. */
+    async doneAgain() {
+      await clock.idle();
+      if (wire.state.runs > runsWhenDone || wire.state.unreachable) await api.done(0);
     },
   };
   Object.assign(globalThis, { aguiFixturePage: api });

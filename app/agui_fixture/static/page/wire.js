@@ -107,6 +107,7 @@ function createWire(config, clock, screen, listener) {
       let socket;
       const run = async () => {
         for await (const step of stepsOf(reply)) {
+          if (config.held) await listener.admit(step);
           stream.held = step.hold;
           stream.wake?.();
           if (step.channel) {

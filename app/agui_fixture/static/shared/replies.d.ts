@@ -23,6 +23,7 @@ export type Reply =
   | Forks
   | LineView
   | Named
+  | RequestRule
   | Results
   | Row
   | Shot
@@ -56,6 +57,20 @@ export interface At {
 export interface Attachment {
   script: string;
   agentUrls: string[];
+  agentRequests: RequestRule[];
+  infoRequests: RequestRule[];
+  targets: string[];
+}
+/**
+ * A request fits if it fits every part. All but `method` are patterns, which Python and JavaScript read alike.
+ */
+export interface RequestRule {
+  method?: string;
+  url?: string;
+  body?: string;
+  fields?: {
+    [k: string]: string;
+  };
 }
 export interface Brief {
   id: string;
@@ -67,6 +82,9 @@ export interface Brief {
   tool: string | null;
   probes: string[];
   statuses: ("idle" | "running" | "error" | "completed" | "awaiting_approval" | "stopped")[];
+  ui: {
+    [k: string]: unknown;
+  };
   source: {
     [k: string]: unknown;
   };
