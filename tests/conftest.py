@@ -1,5 +1,8 @@
 import os
+import subprocess
+import sys
 import uuid
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -20,6 +23,16 @@ settings.load_profile("seeded")
 def server():
     with running() as url, httpx.Client(base_url=url, timeout=30, trust_env=False) as http:
         yield SimpleNamespace(url=url, http=http)
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    """Built from the sdist."""
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "build", "--outdir", folder, Path(__file__).parents[1]], check=True, timeout=240
+    )
+    return next(folder.glob("*.whl"))
 
 
 @pytest.fixture

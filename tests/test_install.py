@@ -62,6 +62,9 @@ class Venv:
     def install_alone(self, requirement):
         """Installs the package only, and borrows its dependencies from the environment of the tests."""
         run(sys.executable, "-m", "pip", "--python", self.python, "install", "--no-deps", requirement)
+        self.borrow_dependencies()
+
+    def borrow_dependencies(self):
         (site,) = self.home.glob("venv/lib/*/site-packages")
         # A directory named in a .pth file has its own .pth files ignored, so the checkout stays out of reach.
         (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
@@ -110,9 +113,7 @@ def test_dockerfile_commands_install_start_and_check_health(tmp_path):
     assert subprocess.run(health, env=venv.env, capture_output=True).returncode == 1
 
 
-def test_wheel_built_from_the_sdist_serves_the_cases(tmp_path):
-    run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", ROOT)
-    (wheel,) = (tmp_path / "dist").glob("*.whl")
+def test_wheel_built_from_the_sdist_serves_the_cases(wheel, tmp_path):
     venv = Venv(tmp_path, with_pip=False)
     venv.install_alone(wheel)
 

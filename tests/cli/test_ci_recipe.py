@@ -1,5 +1,6 @@
 """The shell of docs/ci.md, run as the page has it. A stand-in for `npx` plays the part of the team's tests."""
 
+import json
 import os
 import re
 import signal
@@ -70,6 +71,16 @@ def test_the_workflow_judges_only_its_own_tests(shell, tmp_path, tests, code, st
 
 def test_a_shard_whose_tests_fail_is_red(shell):
     assert shell(block("sh", "--shard"), npx="exit 1") != 0
+
+
+@pytest.mark.parametrize("command", ["check", "explore"])
+def test_the_matrix_is_green_only_with_every_shard(shell, tmp_path, last_jobs_server, command):
+    steps = yaml.safe_load(block("yaml", "matrix"))["jobs"]["report"]["steps"]
+    step = next(step["run"] for step in steps if command in step.get("run", ""))
+    results = httpx.get(f"{last_jobs_server}/results", trust_env=False).json()
+    for part, code in ((1, 2), (2, 0)):
+        (tmp_path / f"{command}-{part}.json").write_text(json.dumps({**results, "shard": [part, 2]}))
+        assert shell(step) == code
 
 
 def test_compose_stops_when_it_cannot_have_the_port(shell):
