@@ -95,7 +95,7 @@ def test_an_inline_case_has_its_elements_read(page, site, agui_attach, count):
     attached = agui_attach(page, case)
     send(page, site.url)
 
-    with pytest.raises(AssertionError, match="`text=Retry` shows 1 time") if count == 2 else nullcontext():
+    with pytest.raises(AssertionError, match="`text=Retry` shows once") if count == 2 else nullcontext():
         attached.assert_passes()
 
 

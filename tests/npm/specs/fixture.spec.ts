@@ -43,7 +43,7 @@ test("has an app that reports by itself", async ({ page, agui }) => {
   await agui.expectPass("tool-failure");
 });
 
-test("reads elements => `text=Retry` shows 1 time(s), not 2", async ({ page, agui }) => {
+test("reads elements => `text=Retry` shows once", async ({ page, agui }) => {
   const elements = [{ target: "text=Retry", count: 2 }];
   await agui.attach(page, { extends: "tool-failure", expect: { elements } });
   await send(page);
