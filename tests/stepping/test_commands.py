@@ -80,9 +80,9 @@ def test_check_steps_by_terminal_and_by_route_and_never_judges_a_failure_by_hand
     expect(page.get_by_text("Failed")).to_be_visible()
 
     check.type("")
-    check.read_to("tool-failure: held before USER_SEND")
-    while "VERDICT" not in (check.type("") or check.read_to("held before")):
-        pass
+    check.read_to("[1/3] not-run")
+    while "VERDICT" not in check.read_to("tool-failure: held before"):
+        check.type("")
     check.type("")
 
     outcome = Outcome(check.process)  # This ends the input, so the last case runs on.

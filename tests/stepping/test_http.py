@@ -13,6 +13,7 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.protocol import rules, sse
 from agui_fixture.report import FORMATS, render
 from agui_fixture.server.run import running
+from tests.channel.support import ask, joined, names, runtime
 from tests.report.support import CASE, play
 from tests.stepping.support import Frontend, held, own_case, step_to, until
 
@@ -118,6 +119,19 @@ def test_the_real_client_takes_a_failure_by_hand_as_a_run_error(trial, http_agen
 
     [[run]] = running.result()
     assert (run["events"][-1]["code"], run.get("error")) == ("FAILED_BY_HAND", None)
+
+
+@pytest.mark.parametrize(("action", "code"), [("fail", "FAILED_BY_HAND"), ("drop", "INCOMPLETE_STREAM")])
+def test_a_run_on_the_intelligence_channel_is_held_alike(server, action, code):
+    trial = Client(server.url).trial(f"stepped-channel-{action}")
+    trial.step("hold")
+    with joined(ask(server, runtime(server, trial.id, CASE)).json()) as channel:
+        step_to(trial, "TOOL_CALL_START")
+        trial.step(action)
+        pushes = channel.until("RUN_ERROR")
+
+    assert (names(pushes), pushes[-1][1]["code"]) == (["RUN_STARTED", "RUN_ERROR"], code)
+    assert codes(trial, CASE) == ("not-run", ["by-hand"])
 
 
 @pytest.mark.parametrize("before", ["RUN_STARTED", "TEXT_MESSAGE_END"])

@@ -18,7 +18,7 @@ from agui_fixture.errors import FixtureError
 
 _WAS_RELOADED = '() => performance.getEntriesByType("navigation")[0]?.type === "reload"'
 # An app that navigates by itself would otherwise be started over for ever.
-_MOST_TRIES = 3
+_MOST_TRIES = 5
 
 
 async def open_case(stage: Stage, job: Job, tell: Callable[[str | None], None]) -> None:
@@ -73,7 +73,8 @@ class _Visit:
             except (ObstacleError, NotReadyError) as error:
                 problem = str(error)
             except Error as error:
-                problem = f"The page crashed or left: {first_line(error)}"
+                problem = f"The page crashed or left: {first_line(error)}."
+                self._loads = 1  # A reload breaks a call before its new document is announced.
             if self._loads <= 0 or self._tab.page.is_closed():
                 break
         self._loads = 0

@@ -6,6 +6,7 @@ from typing import Literal
 
 from agui_fixture import limits
 from agui_fixture.cases.script import Emit, End, EndParts, Hold, Op, Pause, Raw, Send, Upcoming
+from agui_fixture.cases.transports import refusal_of
 from agui_fixture.cases.values import filled
 from agui_fixture.engine.journal import Altered, Journal, Paused, Play, Resumed, Run, Sent, StepMode
 from agui_fixture.engine.timeline import at_end, at_event
@@ -38,7 +39,7 @@ def held(play: Play, run: Run, op: Send | End) -> Generator[Op, None, Op]:
     if isinstance(op, End):
         last = _last_sent(play, run)
         ending = at_end(last, op.drop)
-        if ending == last or not is_on(play.setup):
+        if ending == last or refusal_of(run.track.source) or not is_on(play.setup):
             return op
         return (yield from _wait(play, run, Upcoming(ending, None))) or op
     for place, emit in enumerate(op.emits):
@@ -78,7 +79,9 @@ def _last_sent(play: Play, run: Run) -> At:
 def _upcoming(play: Play, run: Run, emit: Emit) -> Upcoming:
     last = _last_sent(play, run)
     at = at_event(run.turn, last["index"] + (last["type"] != "REQUEST"), emit.event)
-    return Upcoming({**at, "type": "RAW_TEXT"} if isinstance(emit.event, Raw) else at, emit.event)
+    if isinstance(emit.event, Raw):
+        at["type"] = "SOCKET_FAULT" if emit.event.socket else "RAW_TEXT"
+    return Upcoming(at, emit.event)
 
 
 def alter(play: Play, how: Literal["fail", "drop", "left", "burst"], at: At) -> None:
