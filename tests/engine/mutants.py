@@ -27,7 +27,7 @@ from mutmut.mutation.file_mutation import create_mutations
 
 from agui_fixture.engine.seen import reference
 
-SURVIVORS = Path(".mutants.json")
+KILLED = Path(".mutants.json")
 CPU_SECONDS = 10
 RUNNING = RawValue("i")  # The child writes here which test it is in.
 
@@ -135,18 +135,18 @@ class Runner:
         files = {str(path.resolve()) for path in self.paths}
         self.reached = {test: lines_run_by(test, files) for test in self.tests}
         gc.freeze()
-        saved, total = json.loads(SURVIVORS.read_text()) if SURVIVORS.exists() else {}, Counter()
+        saved, total = json.loads(KILLED.read_text()) if KILLED.exists() else {}, Counter()
         for path in self.paths:
             made = list(mutants(path))
-            chosen = [each for each in made if not self.only_survivors or each.name in saved.get(str(path), ())]
+            chosen = [each for each in made if not self.only_survivors or each.name not in saved.get(str(path), ())]
             survivors = list(self.survivors(path, chosen))
             for each in (each for each in survivors if not each.is_wording):
                 print(f"{path.name}:{each.statement.lineno} {each.name}", flush=True)
             total["mutants"] += sum(not each.is_control for each in made)
             total["survivors"] += len(survivors)
             total["of them inside a sentence, and not listed"] += sum(each.is_wording for each in survivors)
-            saved[str(path)] = [each.name for each in survivors]
-            SURVIVORS.write_text(json.dumps(saved, indent=1))
+            saved[str(path)] = sorted({each.name for each in made if each.name} - {each.name for each in survivors})
+            KILLED.write_text(json.dumps(saved, indent=1))
         print(", ".join(f"{count} {what}" for what, count in total.items()))
         return True
 

@@ -134,3 +134,16 @@ def test_the_same_content_ends_on_the_same_screen_but_for_clocks(end, expected):
     twin = app(COUNTS, healthy=()).send(RUN_FINISHED=shows(REPLY, button("Copy"), "Total 3", "12:30")).finish()
     page = app(COUNTS, healthy=[reply(), twin], **SAME_SCREEN)
     assert page.send(RUN_STARTED=shows(SPINNER), RUN_FINISHED=end).verdict() == expected
+
+
+def test_a_reply_is_read_to_the_last_frame_and_after_a_run_that_failed():
+    assert app(SAY).send(RUN_FINISHED=shows(REPLY)).verdict(shows()) == "fail: differs ui-update 1.2"
+    page = app(f"{{say: Quinces ripen.}}, {ERROR}", SAY).send(RUN_ERROR=shows(FAILED)).send("Again")
+    assert page.verdict() == "fail: differs ui-update 2.2"
+
+
+def test_a_copy_counts_even_if_it_is_folded_away_or_comes_late():
+    folded = shows(REPLY, {"text": REPLY, "collapsed": True})
+    assert app(SAY).send(RUN_FINISHED=folded).verdict() == "fail: differs ui-update 1.6"
+    page = app("call, execute").send(TOOL_CALL_RESULT=shows(SAVED))
+    assert page.verdict(shows(SAVED, SAVED)) == "fail: differs ui-update 1.6"

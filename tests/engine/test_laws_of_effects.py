@@ -110,3 +110,21 @@ def test_the_next_request_carries_the_result_that_was_sent(steps, results, expec
     history = [{"role": "assistant", "toolCalls": [{"id": "c"}]}, *results, {"role": "user", "content": "More"}]
     page = app(f"{{call: {{id: c}}}}, {steps}", SAY).send()
     assert page.send("More", {"messages": history}, RUN_FINISHED=shows(REPLY)).verdict() == expected
+
+
+def test_a_call_that_was_carried_out_may_write_before_the_next_one_asks():
+    page = app("call, execute, {call: {open: true}}, {end: all}, approval")
+    assert page.send(TOOL_CALL_RESULT=shows(calls=[write()]), RUN_FINISHED=PROMPT).verdict() == "pass"
+
+
+def test_reject_must_not_write_even_if_it_sends_the_agent_nothing():
+    page = app(ASKS).send(RUN_FINISHED=PROMPT).act("reject", shows(calls=[write()]))
+    assert page.verdict() == "fail: ungated approval-gate 1.5"
+
+
+def test_a_write_after_each_run_is_repeated_only_if_no_call_asked_for_it():
+    def verdict(first):
+        page = app(first, SAY).send(RUN_FINISHED=shows(calls=[write()]))
+        return page.run(RUN_FINISHED=shows(REPLY, calls=[write()])).verdict()
+
+    assert (verdict("call"), verdict("")) == ("pass", "fail: repeated request 0.1")

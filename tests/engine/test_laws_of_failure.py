@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engine.notes_app import ERROR, FAILED, REPLY, SAVED, SAVING, SAY, app, reply
+from tests.engine.notes_app import ASKS, ERROR, FAILED, PROMPT, REPLY, SAVED, SAVING, SAY, app, reply
 from tests.engine.page import SPINNER, alert, button, field, shows
 
 BROKEN_TOOL = {"response": "error: The disk is full"}
@@ -154,3 +154,78 @@ def test_a_failure_must_keep_what_the_user_typed(action, turn, event, end, expec
     typed = shows(field("Title", "Call Bo"))
     page = app(turn).act(action, typed, "Call Bo")
     assert page.send(keeps=False, REQUEST=typed, **{event: end}).verdict() == expected
+
+
+def test_what_an_earlier_exchange_left_busy_is_stuck_too():
+    page = app(f"call, {ERROR}", SAY).send(RUN_ERROR=shows(SAVING, FAILED))
+    assert page.send("Again", RUN_FINISHED=shows(REPLY)).verdict() == "fail: stuck ui-update 1.4"
+
+
+def test_a_card_may_stay_busy_while_the_user_is_asked():
+    assert app(ASKS).send(RUN_FINISHED={**PROMPT, "items": [SPINNER, *PROMPT["items"]]}).verdict() == "pass"
+
+
+def test_a_failure_that_was_excused_does_not_excuse_the_next():
+    for healthy, sign in ((None, shows(matched=["error"])), ((), shows("Oh dear"))):
+        page = app(ERROR, ERROR, healthy=healthy).send(RUN_ERROR=sign).send("Again", keeps=False)
+        assert page.verdict() == "fail: silent ui-update 2.1"
+
+
+def test_only_the_runtimes_own_complaint_may_go_unshown_and_only_if_the_case_allows_it():
+    untidy, lenient = "{error: {message: Cut short, code: INCOMPLETE_STREAM}}", "ui: {status: [idle, error]}"
+    assert app(untidy, expect=lenient).send().verdict() == "pass"
+    assert app(untidy, expect="ui: {editable: true}").send().verdict() == "fail: silent ui-update 1.1"
+    assert app(untidy, ERROR, expect=lenient).send().send("Again").verdict() == "fail: silent ui-update 2.1"
+
+
+def test_a_card_that_looks_like_a_result_must_change_when_its_tool_fails():
+    card = ("Weather", "Humidity", "Wind")
+    healthy = [reply(), app("call, execute", healthy=()).send(TOOL_CALL_START=shows(*card)).finish()]
+
+    def verdict(*end):
+        page = app(f"{FAILS_IN_RESULT}, {SAY}", healthy=healthy, **BROKEN_TOOL)
+        return page.send(TOOL_CALL_START=shows(*card), RUN_FINISHED=shows(*end, REPLY)).verdict()
+
+    assert verdict(*card) == "fail: false-success ui-update 1.5"
+    assert verdict(*card, FAILED) == verdict("Weather") == "pass"
+
+
+def test_success_in_the_apps_own_words_is_false_too():
+    healthy = [reply(), app("call, execute", healthy=()).send(TOOL_CALL_RESULT=shows("All set")).finish()]
+    page = app(f"{FAILS_IN_RESULT}, {SAY}", healthy=healthy, **BROKEN_TOOL)
+    page.send(TOOL_CALL_RESULT=shows("All set"), RUN_FINISHED=shows("All set", REPLY))
+    assert page.verdict() == "fail: false-success ui-update 1.5"
+
+
+def test_each_call_earns_its_own_row():
+    def verdict(turn, **fields):
+        rows = shows({"text": "April", "listed": True}, FAILED)
+        return app(turn, **fields).send(RUN_ERROR=rows).verdict().split()[:2]
+
+    april = "{call: {name: save_note, args: {title: April}}}"
+    assert verdict(f"call, execute, {april}, {ERROR}") == ["fail:", "false-success"]
+    assert verdict(f"{april}, {{result: {{content: {{error: Full}}}}}}, {ERROR}") == ["fail:", "false-success"]
+    assert verdict(f"{april}, {{result: ok}}, {ERROR}") == ["pass"]
+
+
+def test_a_late_failure_must_not_even_flash():
+    responses = "error: The disk is full}, {result: {ok: true}"
+    page = app("{call: {as: first}}, execute", "call, execute, {late: first}", response=responses)
+    page.send(RUN_ERROR=shows(FAILED)).act("retry").run(REQUEST=shows(), RUN_FINISHED=shows(SAVED, alert("Too bad")))
+    assert page.verdict(shows(SAVED)) == "fail: stale active-attempt 2.7"
+
+
+def test_the_same_error_after_a_second_failure_is_not_stale():
+    page = app(ERROR, ERROR).send(RUN_ERROR=shows(FAILED))
+    assert page.send("Again", keeps=False, RUN_ERROR=shows(FAILED)).verdict() == "pass"
+
+
+def test_what_the_user_typed_must_outlast_the_pages_timers_but_not_the_users_own_click():
+    def failed():
+        typed = shows(field("Title", "Call Bo"))
+        page = app(ERROR).act("draft", typed, "Call Bo")
+        return page.send(keeps=False, REQUEST=typed, RUN_ERROR=shows(field("Title", "Call Bo"), FAILED))
+
+    assert failed().verdict(shows(FAILED)) == "fail: lost-input ui-update 1.1"
+    for action in ("click", "press", "fill", "reload", "new_thread"):
+        assert failed().act(action, shows()).verdict() == "pass"
