@@ -46,11 +46,16 @@ def add_browser_options(parser: ArgumentParser) -> None:
     parser.add_argument("--server", metavar="URL", help="use this running agui-fixture server, and start none")
 
 
-def driver_settings(args: Namespace) -> "Settings":
-    if not args.app.startswith(("http://", "https://")) or not urlsplit(args.app).hostname:
-        raise FixtureError(f"{without_secrets(args.app)!r} is not an app's URL. Write it like http://localhost:3000.")
+def require_app(url: str) -> None:
+    """Refuses what is no URL, and an installation that cannot open one."""
+    if not url.startswith(("http://", "https://")) or not urlsplit(url).hostname:
+        raise FixtureError(f"{without_secrets(url)!r} is not an app's URL. Write it like http://localhost:3000.")
     if not (find_spec("playwright") and find_spec("jsf")):
         raise FixtureError(f"This needs the `browser` extra. Run: {command_line([sys.executable, *_INSTALL])}")
+
+
+def driver_settings(args: Namespace) -> "Settings":
+    require_app(args.app)
     if args.jobs is not None and args.jobs < 1:
         raise FixtureError("--jobs is 1 or more.")
     if args.server and (args.cases or args.agent or args.transport):

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
@@ -31,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "conversation", nargs="?", type=Path, metavar="FILE", help="a case or a capture (default: the app's own tools)"
     )
+    parser.add_argument("--say", metavar="TEXT", help="send this to your real agent once, and fork its answer")
     parser.add_argument("--budget", metavar="TIME", help="start no fork after this long, as in 60s")
     parser.add_argument("--fork", "--case", action="append", default=[], metavar="NAME", help="play only this fork")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write each finding as the smallest case that shows it")
@@ -45,16 +47,18 @@ def run(args: Namespace) -> int:
 
     if args.out:
         prepare_folder(args.out)
+    # An agent answers differently each time, so a fork is shown again from the saved answer.
+    file = args.conversation if args.say is None else _file_for_answer(args)
     plan = Plan(
-        source=_source(args, settings),
-        prefix=_prefix(args.conversation),
+        source=_source(args, settings, file),
+        prefix=_prefix(file),
         only=args.fork,
         shard=shard,
         budget=_seconds(args.budget),
         shrinks=bool(args.out),
         last_pictures=driving.wants_pictures(args),
     )
-    given = [str(args.conversation)] if args.conversation else []
+    given = [str(file)] if file else []
     ledger = Ledger(lambda row, total: None, lambda fork: driving.rerun_line(args, "explore", given, "--fork", fork))
     exploring, clients = Exploring(ledger, plan, _show_progress), list[Client]()
 
@@ -71,11 +75,27 @@ def run(args: Namespace) -> int:
     return publish(results, args)
 
 
-def _source(args: Namespace, settings: "Settings") -> "Callable[[Stage], Awaitable[Case]] | None":
+def _file_for_answer(args: Namespace) -> Path:
+    if not args.say.strip():
+        raise FixtureError("--say needs the text of a message.")
+    if args.conversation:
+        raise FixtureError("Give --say or a conversation's file, and not both.")
+    if args.shard:
+        raise FixtureError(
+            "Each shard would get another answer to --say. Record one, and give its file to every shard."
+        )
+    return Path(tempfile.mkdtemp(prefix="agui-fixture-")) / "said.yaml"
+
+
+def _source(args: Namespace, settings: "Settings", file: Path | None) -> "Callable[[Stage], Awaitable[Case]] | None":
     """A file is read now, so that a mistake in it is found before the browser starts."""
-    if not args.conversation:
+    if not file:
         return None
-    case = _read(args.conversation, settings)
+    if args.say:
+        from agui_fixture.cli.live import recorded_turn
+
+        return lambda stage: recorded_turn(stage, args.say, file)
+    case = _read(file, settings)
 
     async def given(stage: "Stage") -> "Case":
         return case

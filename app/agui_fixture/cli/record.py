@@ -2,10 +2,20 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from agui_fixture.cli.import_ import add_output_options
 from agui_fixture.errors import FixtureError
 
+if TYPE_CHECKING:
+    from agui_fixture.importers.recording import Recording
+
+BROWSER_BANNER = """\
+agui-fixture is recording in the browser that it opened.
+
+Work in your app as usual. The case is saved after every turn. Close the window, or press Ctrl-C, to end the recording.
+{privacy}
+"""
 BANNER = """\
 agui-fixture is recording on {url}
 
@@ -15,7 +25,9 @@ Use that as the app's runtimeUrl or agent URL. The case is saved after every tur
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--upstream", required=True, metavar="URL", help="an AG-UI agent or a CopilotKit runtime")
+    way = parser.add_mutually_exclusive_group(required=True)
+    way.add_argument("--browser", metavar="URL", help="open this page of your app, and record what you do in it")
+    way.add_argument("--upstream", metavar="URL", help="be a proxy to this AG-UI agent or CopilotKit runtime")
     add_output_options(parser)
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=int, default=8421, help="0 takes a free one (default: %(default)s)")
@@ -25,6 +37,31 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    recording = _by_proxy(args) if args.browser is None else _in_browser(args)
+    if recording.unsaved:
+        raise FixtureError("The last turn was not saved.")
+    if not recording.saved:
+        print("No run came through, so nothing was written.")
+    return 0 if recording.saved else 1
+
+
+def _in_browser(args: Namespace) -> "Recording":
+    from agui_fixture.cli.driving import require_app
+
+    require_app(args.browser)
+    from agui_fixture.cli.live import record_in_browser
+    from agui_fixture.cli.settings import load_settings
+    from agui_fixture.importers.casefile import KEPT, MASKED
+    from agui_fixture.importers.output import paths_for
+    from agui_fixture.importers.recording import Recording
+
+    settings = load_settings(args.config)
+    recording = Recording(paths_for(args.output, 1)[0], mask=args.mask, force=args.force)
+    record_in_browser(args.browser, settings, recording, BROWSER_BANNER.format(privacy=MASKED if args.mask else KEPT))
+    return recording
+
+
+def _by_proxy(args: Namespace) -> "Recording":
     from agui_fixture.cli.proxy import Proxy, upstream_url
     from agui_fixture.cli.settings import load_settings
     from agui_fixture.importers.casefile import KEPT, MASKED
@@ -42,8 +79,4 @@ def run(args: Namespace) -> int:
         server = Server(OriginGuard(Proxy(upstream, recording), origins, hosts))
         print(BANNER.format(url=url_of(listener), privacy=MASKED if args.mask else KEPT), flush=True)
         server.run([listener])
-    if recording.unsaved:
-        raise FixtureError("The last turn was not saved.")
-    if not recording.saved:
-        print("No run came through, so nothing was written.")
-    return 0 if recording.saved else 1
+    return recording

@@ -41,7 +41,7 @@ class Attachment:
         else:
             route.fallback()
 
-    def _read_elements(self, at: At, _checkpoint: str | None = None) -> None:
+    def _read_elements(self, at: At, _lines: list[str] | None = None) -> None:
         with suppress(Error):  # What could not be read is missing, and the judge says so.
             locators = (self.page.locator(target).filter(visible=True) for target in self._attached["targets"])
             self._report(elements={"at": at, "found": [each.evaluate_all(READ_ELEMENTS) for each in locators]})

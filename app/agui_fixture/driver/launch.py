@@ -64,7 +64,7 @@ async def launch(playwright: Playwright, check: Check, headed: bool) -> Browser:
             executable_path=path, headless=not headed, args=[_LEAN, *check.browser_args], handle_sigint=False
         )
     except Error as error:
-        hint = " --headed needs a display." if headed else ""
+        hint = " A browser with a window needs a display." if headed else ""
         raise FixtureError(f"{path} did not start: {first_line(error)}{hint}") from None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from typing import Any, Self
 
-from playwright.async_api import Browser, CDPSession, Error, Frame, Page
+from playwright.async_api import Browser, BrowserContext, CDPSession, Error, Frame, Page
 
 from agui_fixture.driver.guard import BLANK, Guard, Ward
 from agui_fixture.driver.options import Check
@@ -17,11 +17,29 @@ from agui_fixture.protocol.traffic import origin_of
 # A page that runs no task for this long has frozen.
 _FROZEN_SECONDS = 10
 _CALL = "([name, given]) => globalThis.aguiFixturePage?.[name](...given)"
-OnPause = Callable[[At, str | None], Awaitable[None]]
+OnPause = Callable[[At, list[str] | None], Awaitable[None]]
 
 
 class FrozenError(Exception):
     """The page's script never gave way."""
+
+
+async def new_context(browser: Browser, check: Check) -> BrowserContext:
+    try:
+        context = await browser.new_context(
+            storage_state=check.storage_state,
+            viewport={"width": 1280, "height": 720},
+            bypass_csp=True,
+            service_workers="block",
+            permissions=["local-network-access"],  # The app may be on another host than the fixture.
+        )
+    except (Error, OSError, ValueError):
+        if not check.storage_state:
+            raise
+        remedy = f"Save a login with: playwright codegen --save-storage={check.storage_state} URL"
+        raise FixtureError(f"The saved login {check.storage_state} is missing or malformed. {remedy}") from None
+    context.set_default_timeout(check.timeout * 1000)
+    return context
 
 
 class Tab:
@@ -36,20 +54,7 @@ class Tab:
 
     @classmethod
     async def open(cls, browser: Browser, guard: Guard, check: Check) -> Self:
-        try:
-            context = await browser.new_context(
-                storage_state=check.storage_state,
-                viewport={"width": 1280, "height": 720},
-                bypass_csp=True,
-                service_workers="block",
-                permissions=["local-network-access"],  # The app may be on another host than the fixture.
-            )
-        except (Error, OSError, ValueError):
-            if not check.storage_state:
-                raise
-            remedy = f"Save a login with: playwright codegen --save-storage={check.storage_state} URL"
-            raise FixtureError(f"The saved login {check.storage_state} is missing or malformed. {remedy}") from None
-        context.set_default_timeout(check.timeout * 1000)
+        context = await new_context(browser, check)
         page = await context.new_page()
         tab = cls(page, await context.new_cdp_session(page), check)
         target = (await tab._devtools.send("Target.getTargetInfo"))["targetInfo"]
@@ -58,9 +63,9 @@ class Tab:
         await page.expose_function("aguiFixturePause", tab._pause)
         return tab
 
-    async def _pause(self, at: At, checkpoint: str | None = None) -> None:
+    async def _pause(self, at: At, lines: list[str] | None = None) -> None:
         if self.on_pause:
-            await self.on_pause(at, checkpoint)
+            await self.on_pause(at, lines)
 
     async def prepare(self, script: str, keeps_writes: bool) -> None:
         """Makes the tab as new. From now on `script` runs before every document's own."""

@@ -12,7 +12,7 @@ from playwright.async_api import Error
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.user import UserStep
 from agui_fixture.client import Client, Trial
-from agui_fixture.driver.attach import READ_ELEMENTS
+from agui_fixture.driver.elements import ElementReader
 from agui_fixture.driver.launch import first_line
 from agui_fixture.driver.options import Check
 from agui_fixture.driver.tab import FrozenError, Tab
@@ -100,14 +100,12 @@ def page_script(trial: Trial, job: Job, site: Site, pauses: bool) -> str:
 async def take(tab: Tab, trial: Trial, job: Job, site: Site) -> Take:
     case, told = job.case, list[dict[str, Any]]({"note": note} for note in job.notes)
     pictures: dict[str, dict[str, Any]] = {}
+    reader = ElementReader(tab.page, case.expect.targets)
 
-    async def on_pause(at: At, checkpoint: str | None) -> None:
+    async def on_pause(at: At, lines: list[str] | None) -> None:
         with suppress(Error):  # What could not be read is missing, and the judge says so.
             if case.expect.targets:
-                locators = (tab.page.locator(target).filter(visible=True) for target in case.expect.targets)
-                told.append(
-                    {"elements": {"at": at, "found": [await each.evaluate_all(READ_ELEMENTS) for each in locators]}}
-                )
+                told.append({"elements": {"at": at, "found": await reader.read(lines)}})
             if at in job.pictures:
                 pictures[str(at)] = {"picture": {"at": at, "jpeg": await tab.picture()}}
 

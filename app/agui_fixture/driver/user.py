@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Literal, TypedDict
 
-from playwright.async_api import ElementHandle, Error
+from playwright.async_api import ElementHandle, Error, Page, Response
 
 from agui_fixture.cases.user import UserStep
 from agui_fixture.driver.launch import first_line
@@ -73,6 +73,15 @@ class NotReadyError(Exception):
         self.agent = agent
 
 
+async def load(page: Page, url: str | None) -> Response | None:
+    """Without a URL, it loads the page again."""
+    try:
+        return await (page.goto(url, wait_until="commit") if url else page.reload(wait_until="commit"))
+    except Error as error:
+        cause = first_line(error).partition(": ")[2].partition(" at ")[0]
+        raise NotReadyError(f"The app did not load ({cause}). Start it, or check the URL.") from None
+
+
 class User:
     look: Look
 
@@ -83,12 +92,7 @@ class User:
 
     async def arrive(self, url: str | None, *, may_break: bool = False) -> None:
         """Loads the page, or loads it again, and waits for its text box. A popup chat is opened."""
-        page = self._tab.page
-        try:
-            reply = await (page.goto(url, wait_until="commit") if url else page.reload(wait_until="commit"))
-        except Error as error:
-            cause = first_line(error).partition(": ")[2].partition(" at ")[0]
-            raise NotReadyError(f"The app did not load ({cause}). Start it, or check the URL.") from None
+        reply = await load(self._tab.page, url)
         status, began, opened, quiet = reply.status if reply else 200, monotonic(), 0.0, 0
         while True:
             look: Look | None = None

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
+from agui_fixture.model.session import Session
 from agui_fixture.protocol.channel import Fault
 from agui_fixture.protocol.copilotkit import captured_route
 from agui_fixture.protocol.events import TERMINAL, type_of
@@ -55,6 +56,7 @@ class Exchange:
     ended_ms: float | None = None
     dropped: bool = False  # The agent's side broke the connection.
     abandoned: bool = False  # The client's side ended it.
+    stopped: bool = False  # It is held open at its end, where the user pressed Stop.
     crlf: bool = False  # Its lines ended in CRLF on the wire.
     socket: dict[int, Fault] = field(default_factory=dict)  # The channel's faults, by the frame that follows each.
     request_unsure: bool = False  # The request says what is private, and not what the user did.
@@ -69,6 +71,7 @@ class Capture:
     source: str
     exchanges: list[Exchange]
     notes: list[str] = field(default_factory=list)
+    session: Session | None = None  # Only a browser sees what the user did and what the page showed.
 
 
 def _refuse(word: str) -> NoReturn:

@@ -6,13 +6,17 @@ import re
 import textwrap
 from collections.abc import Iterator
 from json.encoder import encode_basestring as _quote
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from agui_fixture import limits
+from agui_fixture.cases.user import Word
 from agui_fixture.cases.yamlfile import Document
+from agui_fixture.importers.actions import user_steps
 from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Garbled
+from agui_fixture.importers.elements import expected_elements
 from agui_fixture.importers.proposal import Proposal, ProposedTurn
 from agui_fixture.importers.scrub import Scrubber, escaped
+from agui_fixture.importers.wording import Wording
 from agui_fixture.protocol import sse
 from agui_fixture.protocol.channel import REFUSALS
 from agui_fixture.protocol.events import type_of
@@ -56,7 +60,8 @@ def case_of(capture: Capture, *, mask: bool = False) -> CaseText:
         first, *rest = steps.turn(number, exchange, turn, scrubber)
         turns += [f"  - {first.lstrip()}", *rest]
     trace = [[kind for turn in attempt for kind in turn.marks.values()] for attempt in proposal.attempts]
-    notes = list(dict.fromkeys([*capture.notes, *proposal.notes, *steps.notes]))
+    user, elements, noted = _user_and_elements(capture, proposal, scrubber, mask)
+    notes = list(dict.fromkeys([*capture.notes, *proposal.notes, *steps.notes, *noted]))
     # A client that cannot read CRLF relays no event at all.
     crlf = any(exchange.crlf for exchange in capture.exchanges)
     lines = [
@@ -66,8 +71,7 @@ def case_of(capture: Capture, *, mask: bool = False) -> CaseText:
         f"description: {_yaml(f'Made from {capture.source}.')}",
         "input: Hello  # The captured prompts are left out.",
         "",
-        "# REVIEW: what the user does is inferred from the capture.",
-        f"user: [{', '.join(proposal.user)}]",
+        *user,
         "",
         "turns:",
         *turns,
@@ -78,6 +82,7 @@ def case_of(capture: Capture, *, mask: bool = False) -> CaseText:
         *(f"    - [{', '.join(kinds)}]" for kinds in trace),
         f"  ignore: {'[ui_rendered, request_received]' if crlf else 'ui_rendered'}",
         f"  ui: {{status: [{', '.join(proposal.status)}]}}",
+        *elements,
         "",
     ]
     text = "\n".join(lines)
@@ -88,6 +93,33 @@ def case_of(capture: Capture, *, mask: bool = False) -> CaseText:
             f"limit of {limits.CASE_STEPS} or {limits.FILE_BYTES // limits.MB} MB. Capture fewer runs."
         )
     return CaseText(text, len(capture.exchanges), steps.events, notes, scrubber.masked())
+
+
+def _user_and_elements(
+    capture: Capture, proposal: Proposal, scrubber: Scrubber, mask: bool
+) -> tuple[list[str], list[str], list[str]]:
+    """The lines of each, and the notes on them."""
+    if not capture.session:
+        inferred = "# REVIEW: what the user does is inferred from the capture."
+        return [inferred, f"user: [{', '.join(proposal.user)}]"], [], []
+    wording = Wording(capture.exchanges, capture.session, scrubber, mask=mask)
+    steps, notes = user_steps(capture.exchanges, capture.session.actions, wording)
+    found, more = expected_elements(capture.session, wording)
+    user = ["# REVIEW: what the user did.", "user:" if steps else "user: []", *(f"  - {_flow(step)}" for step in steps)]
+    heading = ["  # REVIEW: what the conversation left on the screen. Delete what need not be there.", "  elements:"]
+    elements = [*heading, *(f"    - {_flow(element)}" for element in found)] if found else []
+    return user, elements, [*notes, *more]
+
+
+def _flow(value: Any) -> str:
+    """Targets are full of double quotes, so they read better in single ones."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_flow(item)}" for key, item in value.items()) + "}"
+    if value in get_args(Word):
+        return str(value)
+    if isinstance(value, str) and value.isprintable():
+        return "'{}'".format(value.replace("'", "''"))
+    return _yaml(_SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value)
 
 
 class _Steps:
@@ -143,6 +175,8 @@ class _Steps:
             yield self._wait(wait)
         if exchange.dropped:
             yield "      - drop"
+        elif exchange.stopped:
+            yield "      - hang"
 
     def _wait(self, ms: int) -> str:
         self.cost += 1

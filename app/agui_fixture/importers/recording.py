@@ -27,6 +27,7 @@ class Recording:
         self._notes: list[str] = []
         self._run_notes: dict[int, list[str]] = {}
         self._shown: set[str] = set()
+        self._text = ""
         self._lock = Lock()
 
     def note(self, text: str) -> None:
@@ -45,14 +46,20 @@ class Recording:
                 *self._notes,
                 *(f"run {n}: {note}" for n, key in enumerate(keys, 1) for note in self._run_notes[key]),
             ]
-            try:
-                case = case_of(Capture("a recording", exchanges, notes), mask=self._mask)
+            self.save(Capture("a recording", exchanges, notes))
+
+    def save(self, capture: Capture) -> None:
+        """Prints what is new since the last time."""
+        try:
+            case = case_of(capture, mask=self._mask)
+            if case.text != self._text:
                 output.save({self._path: case}, force=self._force or self.saved)
-            except (CaptureError, FixtureError, RecursionError) as error:
-                self.unsaved = True
-                self.warn(f"This turn was not saved: {error}")
-                return
-            self.saved, self.unsaved = True, False
-            news = [line for line in case.remarks() if line not in self._shown]
-            self._shown.update(news)
-            print(output.summary(self._path, case), *news, sep="\n", flush=True)
+        except (CaptureError, FixtureError, RecursionError) as error:
+            self.unsaved = True
+            self.warn(f"This turn was not saved: {error}")
+            return
+        self.saved, self.unsaved, self._text = True, False, case.text
+        for line in [output.summary(self._path, case), *case.remarks()]:
+            if line not in self._shown:
+                self._shown.add(line)
+                print(line, flush=True)

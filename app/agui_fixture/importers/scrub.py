@@ -35,7 +35,10 @@ class Scrubber:
     def masked(self) -> list[str]:
         """What was masked and where, with a line for each kind."""
         lines = []
-        for kind, paths in sorted(self._cleaner.masked.items()):
+        for kind, found in sorted(self._cleaner.masked.items()):
+            # What was learnt from a request has no place in the case.
+            if not (paths := [path for path in found if path[0]]):
+                continue
             shown = islice(paths, _PLACES_SHOWN)
             places = [f"{first} {'.'.join(map(str, rest)):.80}".rstrip() for first, *rest in shown]
             more = f"; and {len(paths) - len(places)} more" * (len(paths) > len(places))
@@ -47,6 +50,10 @@ class Scrubber:
             parts = {key: request.get(key) for key in ("messages", "state", "resume", "forwardedProps")}
             self._cleaner.value(parts, ("",))
             self._cleaner.value([at(entry, "value") for entry in items(request.get("context"))], ("",), "context")
+
+    def text(self, text: str, place: str) -> str:
+        """A text from the page, which may echo whatever was removed."""
+        return self._cleaner.text(text, (place,))
 
     def body(self, exchange: Exchange, turn: int) -> Any:
         """That of an answer which is not a stream."""

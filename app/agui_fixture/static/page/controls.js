@@ -1,6 +1,6 @@
 // Finds the text box and the buttons that a user needs, by what they are called.
 
-/** @param {Attached.Config} config @param {Attached.Screen} screen */
+/** @param {Pick<Attached.Config, "ui">} config @param {Attached.Screen} screen */
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
 function createControls({ ui }, screen) {
   // The stock chats leave these without a name, so they cannot be learnt.

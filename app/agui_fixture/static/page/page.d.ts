@@ -82,4 +82,7 @@ declare namespace Attached {
   type Screen = ReturnType<typeof createScreen>;
 }
 
-declare var aguiFixturePause: ((at: Attached.At, checkpoint?: string) => Promise<void>) | undefined;
+declare var aguiFixturePause: ((at: Attached.At, lines?: string[]) => Promise<void>) | undefined;
+declare var aguiFixtureIsLive: ((method: string, url: string, body: string) => Promise<boolean>) | undefined;
+/** How the scripts in ../record reach the driver. */
+declare var aguiFixtureHeard: (message: object) => Promise<void>;

@@ -50,7 +50,9 @@ function attachToPage(config) {
     screen.finishAnimations(REST_MS);
     frames.take(moment);
     canStop ||= wire.streams.size > 0 && Boolean(controls.control("stop"));
-    if (config.pauses) await globalThis.aguiFixturePause?.(memory.at, checkpoint);
+    if (!config.pauses) return;
+    const lines = checkpoint ? undefined : screen.read().map(({ item }) => item.text);
+    await globalThis.aguiFixturePause?.(memory.at, lines);
   }
 
   /** @param {Attached.Step} step */

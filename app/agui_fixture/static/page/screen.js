@@ -1,7 +1,7 @@
 // Reads what a person could perceive on the page, in the order of the page.
 // biome-ignore-all lint/performance/useDomNodeTextContent: hidden text is no part of what a person perceives.
 
-/** @param {Attached.Config} config @param {Attached.Clock} clock */
+/** @param {Pick<Attached.Config, "ui">} config @param {{changed(): unknown, track: Attached.Clock["track"]}} clock */
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
 function createScreen({ ui }, clock) {
   // Only a developer sees these. CopilotKit draws its banner on localhost and nowhere else.
@@ -287,5 +287,5 @@ function createScreen({ ui }, clock) {
   const readAll = () =>
     ui.root && document.body ? readBlock(document.body, { fresh: true }, new Set()) : read();
 
-  return { read, readAll, describe, finishAnimations, digest, holds, parentOf, flat };
+  return { read, readAll, describe, finishAnimations, digest, holds, parentOf, flat, nameOf };
 }

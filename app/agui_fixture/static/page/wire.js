@@ -145,6 +145,14 @@ function createWire(config, clock, screen, listener) {
         "The app speaks CopilotKit's GraphQL protocol, not AG-UI. It needs CopilotKit 1.50 or later.";
       throw new TypeError("Failed to fetch");
     }
+    // While a turn of the real agent is recorded, the driver says which requests go to it.
+    if (
+      globalThis.aguiFixtureIsLive &&
+      (await aguiFixtureIsLive?.(request.method, request.url, body ?? ""))
+    ) {
+      state.runs += Number(to.mayRun);
+      return nativeFetch(request);
+    }
     state.viaRuntime ||= to.isInfo || Boolean(to.below);
     if (to.isInfo && config.asksInfo && !state.info) await learnInfo(request);
     const leaving = new AbortController();

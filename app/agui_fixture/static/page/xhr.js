@@ -7,11 +7,18 @@ function redirectXhr(wire, clock) {
     #method = "";
     #url = new URL(location.href);
     #leaving = new AbortController();
+    #headers = new Headers();
 
     /** @param {string} method @param {string | URL} url @param {[boolean?, string?, string?]} rest */
     open(method, url, ...rest) {
       [this.#method, this.#url] = [method.toUpperCase(), new URL(url, document.baseURI)];
       super.open(method, url, rest[0] ?? true, rest[1], rest[2]);
+    }
+
+    /** @param {string} name @param {string} value */
+    setRequestHeader(name, value) {
+      super.setRequestHeader(name, value);
+      this.#headers.append(name, value);
     }
 
     abort() {
@@ -23,7 +30,12 @@ function redirectXhr(wire, clock) {
     send(given) {
       const body = typeof given === "string" || given instanceof URLSearchParams ? String(given) : undefined;
       const [method, url, { signal }] = [this.#method, this.#url, this.#leaving];
-      if (wire.recognise(method, url, body)) this.#answer(fetch(url, { method, body, signal }));
+      const [headers, credentials] = [
+        this.#headers,
+        /** @type {RequestCredentials} */ (this.withCredentials ? "include" : "same-origin"),
+      ];
+      if (wire.recognise(method, url, body))
+        this.#answer(fetch(url, { method, body, signal, headers, credentials }));
       else if (wire.keeps(method, url, body)) this.#answer(wire.localAnswer(body ?? ""));
       else {
         if (!clock.isAmbient())
