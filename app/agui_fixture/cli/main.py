@@ -74,5 +74,8 @@ def _run(argv: Sequence[str]) -> int:
             chosen.configure(command)
             if command.get_default("publishes"):
                 remove_old_reports(argv[1:])
-    args = parser.parse_args(argv)
-    return int(chosen.run(args))
+            # Plain parsing loses an optional file that follows an option, and intermixed parsing loses `--`.
+            parse = command.parse_args if "--" in argv else command.parse_intermixed_args
+            return int(chosen.run(parse(argv[1:])))
+    parser.parse_args(argv)
+    return 2

@@ -7,7 +7,7 @@ from agui_fixture.engine.journal import Offered, Run
 from agui_fixture.engine.laws.quoting import name
 from agui_fixture.engine.seen import statuses
 from agui_fixture.engine.seen.view import View
-from agui_fixture.model.findings import Finding, fault
+from agui_fixture.model.findings import At, Finding, fault
 from agui_fixture.model.frames import Call
 from agui_fixture.text import without_secrets
 
@@ -20,6 +20,11 @@ def _own_writes(view: View, start: int, stop: int) -> list[tuple[int, Call]]:
 
 def _named(call: Call) -> str:
     return without_secrets(f"{call.method} {call.path}")
+
+
+def _cause_of(view: View, position: int) -> At:
+    """An app's handler runs before its follow-up request, so the event before that request caused it."""
+    return view.film[position - (view.film[position].at["type"] == "REQUEST")].at
 
 
 def ungated(view: View) -> Finding | None:
@@ -40,9 +45,8 @@ def ungated(view: View) -> Finding | None:
             else still.position
         )
         for position, call in _own_writes(view, start, still.position + 1):
-            return fault(
-                "ungated", "approval-gate", f"{_named(call)} was sent before anyone approved.", film[position].at
-            )
+            message = f"{_named(call)} was sent before anyone approved."
+            return fault("ungated", "approval-gate", message, _cause_of(view, position))
         if places := statuses.false_success(view, still):
             message = f"{name(still.items[places[0]])} shows before anyone approved."
             return fault("ungated", "approval-gate", message, still.at)
@@ -72,7 +76,7 @@ def repeated(view: View) -> Finding | None:
             seen[key] += 1
             if seen[key] > allowed:
                 cause = "one call" if calls else "one action"
-                at = film[position if calls else start].at
+                at = _cause_of(view, position) if calls else film[start].at
                 return fault("repeated", "request", f"{_named(call)} was sent twice for {cause}.", at)
     for before, offered in pairwise(view.play.of(Offered)):
         retried = any(failure.at["turn"] == before.turn for failure in view.story.failures)
