@@ -236,3 +236,14 @@ def test_a_fork_reads_like_a_built_in_case():
     steps: [drop]""",
         "expect:\n  laws: true\n  requests: {run: {max: 6}}",
     ]
+
+
+def test_a_conversation_keeps_the_ends_that_end_all_sends():
+    text = "turns: [{steps: [{say: {text: Hm, open: true}}, {end: all}, {say: So}]}]\nexpect: {laws: true}"
+    original = loaded(text).case
+
+    def kinds(case):
+        return [event["type"] for event in streams(case)[0]]
+
+    assert kinds(conversation(original)) == kinds(original)
+    assert kinds(original).count("TEXT_MESSAGE_END") == 2

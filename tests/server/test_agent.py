@@ -91,6 +91,13 @@ def test_a_number_that_json_cannot_echo_is_refused_and_is_no_attempt(server, tri
     assert app.run()[0]["metadata"]["fixture"]["attempt"] == 1
 
 
+def test_a_case_in_json_may_escape_an_emoji(server, trial):
+    app = Frontend(server.http, trial, "own")
+    case = rb'{"plays_only": true, "turns": [{"steps": [{"state": "\ud83d\ude80 \\ud83d"}]}]}'
+    server.http.put(f"{app.trial_path}/cases/own", content=case).raise_for_status()
+    assert app.run()[1]["snapshot"] == "🚀 \\ud83d"
+
+
 def test_an_unknown_case_names_the_nearest(server):
     reply = server.http.post(f"{BASE}/tool-failur")
     assert reply.status_code == 404

@@ -1,5 +1,7 @@
 """Reads YAML 1.2 into a model, and reports each problem with its file and line."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +17,7 @@ from agui_fixture.errors import FixtureError, nearest, over_limit, suggest
 
 Place = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
+_PAIR_OR_BACKSLASH = re.compile(rb"(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\\\", re.IGNORECASE)
 
 
 class Problem(NamedTuple):
@@ -42,6 +45,13 @@ class _Collection:
     children: int = 0
 
 
+def _with_whole_characters(source: bytes) -> bytes:
+    """JSON may escape an emoji as two halves, which libyaml refuses."""
+    if not source.startswith(b"{"):
+        return source
+    return _PAIR_OR_BACKSLASH.sub(lambda match: json.loads(b'"%b"' % match[1]).encode() if match[1] else match[0], source)
+
+
 class Document:
     """A parsed file that can say on which line a value stands."""
 
@@ -49,7 +59,7 @@ class Document:
         if len(source) > limits.FILE_BYTES:
             raise over_limit(f"{name}: larger than {limits.FILE_BYTES // limits.MB} MB. Split it.")
         self.name = name
-        self._source = source
+        self._source = source = _with_whole_characters(source)
         try:
             self.duplicates = list(self._scan())
             data = yaml.load(source, _Loader)

@@ -9,8 +9,9 @@ from agui_fixture.cases.base import NAME
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.compiler import compile_case
 from agui_fixture.cases.responses import attempts_of
-from agui_fixture.cases.script import Emit, End, Hold, Op, Pause, Raw, Recall, Release, RunTool, Send, Track
+from agui_fixture.cases.script import Emit, End, EndParts, Hold, Op, Pause, Raw, Recall, Release, RunTool, Send, Track
 from agui_fixture.protocol.events import type_of
+from agui_fixture.protocol.rules import endings
 
 Step = dict[str, Any]
 
@@ -30,9 +31,13 @@ class Spelling:
         return list(self._steps(self.turns[turn][branch].ops, turn))
 
     def _steps(self, ops: list[Op], turn: int) -> Iterator[Step]:
+        sent: list[Any] = []
         for op in self._flat(ops, turn):
+            if isinstance(op, EndParts):
+                op = Send([Emit(event) for event in endings(sent)])
             match op:
                 case Send():
+                    sent += [emit.event for emit in op.events]
                     yield from map(_step, op.emits)
                 case Pause(fixed=False):
                     yield {"wait": f"{op.seconds:.3f}s"}
