@@ -1,7 +1,7 @@
-"""Runs the server's benchmarks, or those that are named."""
+"""Runs the benchmarks, or those that are named."""
 
 import sys
 from importlib import import_module
 
-for name in sys.argv[1:] or ["throughput", "lateness", "startup", "sizes", "dashboard", "soak"]:
+for name in sys.argv[1:] or ["throughput", "lateness", "startup", "sizes", "dashboard", "soak", "driving"]:
     import_module(f"tests.benchmarks.{name}").main()

@@ -1,14 +1,13 @@
 """One conversation and no settings, on an app with cards, shared state, a free field and an approval."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from agui_fixture.cli.main import main
 from tests.check import support
+from tests.explore.support import MARCH
 
-MARCH = Path(__file__).with_name("march.yaml")
 
 
 def only(*forks):

@@ -34,7 +34,7 @@ def _asked_for(turn: Turn) -> Turn:
 
 def _exchange(n: int, tool: DeclaredTool) -> Iterator[Turn]:
     """The sentences name no tool, so that they cannot be taken for its card."""
-    call = Part("call", f"call-{n}", _as_data(tool.args), name=literal(tool.name))
+    call = Part("call", f"call-{n}", _as_data(tool.args), MOST_CHUNKS, name=literal(tool.name))
     items: list[Item] = [_say(f"before-{n}", f"I am starting on task {n} for you."), call]
     closing = _say(f"after-{n}", f"That is all I have to say about task {n}.")
     if tool.role == "backend":

@@ -1,0 +1,67 @@
+"""Times `check` and `explore` from command to exit, beside the floor: a warm page load, one send and one reply."""
+
+import json
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import yaml
+from playwright.sync_api import sync_playwright
+
+from agui_fixture.server.run import running
+from tests.check.support import check
+from tests.explore.support import MARCH
+from tests.frontends.support import BROWSERS, LOOPBACK_ONLY, serve_apps
+
+LOADS = 12
+
+
+def floor(apps):
+    path = next(filter(None, map(shutil.which, BROWSERS)))
+    with running(pace=0) as server, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=path, args=[LOOPBACK_ONLY]).new_page()
+        times = []
+        for number in range(LOADS):
+            began = time.monotonic()
+            runtime = f"{server}/trials/t{number}/agent-ui-debug-fixture/text-reply"
+            page.goto(apps.url("expenses", runtimeUrl=runtime, threadId=f"thread-{number}"), wait_until="commit")
+            page.get_by_test_id("copilot-chat-textarea").fill("Hello")
+            page.get_by_test_id("copilot-send-button").click()
+            page.get_by_test_id("copilot-assistant-message").wait_for()
+            times.append(time.monotonic() - began)
+    return median(times[2:])
+
+
+def timed(folder, url, *arguments, command="check"):
+    """The seconds, and how many rows were played."""
+    began = time.monotonic()
+    outcome = check(folder, url, *arguments, command=command)
+    assert not outcome.problems, outcome.problems
+    return time.monotonic() - began, list(outcome.verdicts.values()).count("pass")
+
+
+def with_words(folder, words):
+    """The conversation, with so many deltas in each text."""
+    case = yaml.safe_load(MARCH.read_text())
+    for step in (step for turn in case["turns"] for step in turn["steps"] if "say" in step):
+        step["say"] += " and more" * (words // 2)
+    (path := folder / f"words-{words}.yaml").write_text(json.dumps(case))
+    return path
+
+
+def main():
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
+    with serve_apps() as apps, tempfile.TemporaryDirectory() as name:
+        folder, url, least = Path(name), apps.url("expenses"), floor(apps)
+        print(f"floor: {least:.2f} s")
+        print(f"core suite: {median(timed(folder, url)[0] for _ in range(3)):.1f} s", flush=True)
+        for title, command, arguments in (
+            ("check --suite all", "check", ["--suite", "all"]),
+            ("explore, 6 deltas a text", "explore", [MARCH]),
+            ("explore, 60 deltas a text", "explore", [with_words(folder, 54)]),
+        ):
+            seconds, played = timed(folder, url, *arguments, command=command)
+            print(f"{title}: {played} in {seconds:.0f} s, each {seconds / played / least:.2f}x the floor", flush=True)
