@@ -116,3 +116,14 @@ def test_a_failure_that_does_not_repeat_is_a_note(check, site):
 
     assert outcome.verdicts == {"tool-failure": "pass"}
     assert "not when replayed alone" in outcome.rows["tool-failure"]["notes"][0]
+
+
+@pytest.mark.parametrize(("allowed", "posts"), [([], []), (["/delete"], ["/delete"])])
+def test_the_write_of_a_click_stays_in_the_page_unless_it_is_allowed(check, site, tmp_path, allowed, posts):
+    case = {"extends": "tool-failure", "user": ["send", {"click": 'role=button[name="Delete"]'}]}
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own/delete.yaml").write_text(json.dumps(case))
+
+    outcome = check(f"{site.url}/?delete", "--cases", "own", *cases("delete"), allow_writes=allowed)
+
+    assert (outcome.verdicts, site.runs) == ({"delete": "pass"}, posts)

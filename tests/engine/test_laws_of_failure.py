@@ -197,6 +197,14 @@ def test_success_in_the_apps_own_words_is_false_too():
     assert page.verdict() == "fail: false-success ui-update 1.5"
 
 
+def test_a_word_that_a_card_had_before_its_outcome_is_no_success():
+    screens = {"TOOL_CALL_START": shows("Idle"), "TOOL_CALL_END": shows("Ready"), "TOOL_CALL_RESULT": shows("Idle")}
+    healthy = [reply(), app("call, execute", healthy=()).send(**screens).finish()]
+    page = app(f"{FAILS_IN_RESULT}, {SAY}", healthy=healthy, **BROKEN_TOOL)
+    page.send(**screens, RUN_FINISHED=shows("Idle", REPLY))
+    assert page.verdict() == "pass"
+
+
 def test_each_call_earns_its_own_row():
     def verdict(turn, **fields):
         rows = shows({"text": "April", "listed": True}, FAILED)

@@ -9,7 +9,6 @@ from tests.check import support
 from tests.explore.support import MARCH
 
 
-
 def only(*forks):
     return [word for fork in forks for word in ("--fork", f"march.{fork}")]
 

@@ -215,7 +215,7 @@ def test_declared_tools_and_state_make_a_conversation():
         ("/note", "Another Cost ${x}"),
         ("/n", 2),
     ]
-    assert sent(case, 2, "TOOL_CALL_ARGS", "delta") == ['{"to":"${x}"}']
+    assert "".join(sent(case, 2, "TOOL_CALL_ARGS", "delta")) == '{"to":"${x}"}'
     sentences = [step.say.text[0] for turn in case.turns for step in turn.steps if step.say]
     assert len(set(sentences)) == len(sentences) == 8
 

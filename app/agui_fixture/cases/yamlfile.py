@@ -49,7 +49,9 @@ def _with_whole_characters(source: bytes) -> bytes:
     """JSON may escape an emoji as two halves, which libyaml refuses."""
     if not source.startswith(b"{"):
         return source
-    return _PAIR_OR_BACKSLASH.sub(lambda match: json.loads(b'"%b"' % match[1]).encode() if match[1] else match[0], source)
+    return _PAIR_OR_BACKSLASH.sub(
+        lambda match: json.loads(b'"%b"' % match[1]).encode() if match[1] else match[0], source
+    )
 
 
 class Document:

@@ -33,7 +33,10 @@ def apart_from_own_tools(job: Job, stage: Stage) -> Job:
 def fitted(job: Job, stage: Stage, known: Knowledge) -> Job:
     case, first = job.case, stage.site.first_input
     declared = {tool["name"] for tool in declared_tools(stage)}
-    job = replace(job, healthy=known.healthy, keeps_writes=not declared.isdisjoint(tool_names(case.to_document())))
+    # A click or a key on the app's own controls could change real data, as a made-up call could.
+    touches = any(step.action in ("click", "double-click", "press") for step in case.user)
+    keeps_writes = touches or not declared.isdisjoint(tool_names(case.to_document()))
+    job = replace(job, healthy=known.healthy, keeps_writes=keeps_writes)
     if reason := misfit(case, bool(known.reply.learnt.get("onChannel"))):
         raise DoesNotApplyError(reason)
     approval = next((take for take in known.takes if take.job.id == lessons.APPROVAL), None)

@@ -1,4 +1,4 @@
-// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `answers`, `lag` (ms) and `bug`.
+// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `delete`, `answers`, `lag` (ms) and `bug`.
 import { transports } from "./transports.js";
 
 const { createApp, h, reactive } = Vue;
@@ -64,6 +64,7 @@ createApp(() =>
         h("p", { role: "alert" }, "Your trial ends in 3 days"),
         h("form", { onSubmit: submit }, h("input", { name: "what" })),
         query.has("more") && h("textarea", { ariaLabel: "Private message" }),
+        query.has("delete") && h("button", { onClick: () => fetch("/delete", { method: "POST" }) }, "Delete"),
         views[state.status]?.(),
       ]
     : h("button", { class: "launcher", onClick: () => Object.assign(state, { open: true }) }, "Chat"),

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from agui_fixture.engine.evidence import in_order
 from agui_fixture.engine.journal import Offered, Play
 from agui_fixture.engine.seen.film import Film
-from agui_fixture.engine.seen.marks import Mark, Marker, says_wait, squeezed
+from agui_fixture.engine.seen.marks import SUCCESS_WORDS, Mark, Marker, says_wait, squeezed
 from agui_fixture.engine.seen.story import Message, Story, ToolCall
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.model.frames import Call, Item
@@ -150,9 +150,12 @@ def _learn_tools(run: Showing, reference: Reference) -> None:
         following = [later - 1 for later, _ in calls[place + 1 :] if later > decided]
         end = min([film.next_rest(decided), *following[:1]])
         words = run.mark.of(film[end]) - run.mark.of(film[decided - 1])
-        success = Counter({mark: count for mark, count in words.items() if mark not in reference.common})
-        reference.success[call.name] = reference.success.get(call.name, Counter()) | success
         start = film.reaching(call.start)
+        # A card may go back to a word that it had before its outcome, such as "Waiting".
+        early = {mark for still in film[start:decided] for mark in run.mark.of(still) - run.mark.of(film[start - 1])}
+        usual = reference.common | {mark for mark in early if not SUCCESS_WORDS.search(mark.words)}
+        success = Counter({mark: count for mark, count in words.items() if mark not in usual})
+        reference.success[call.name] = reference.success.get(call.name, Counter()) | success
         drawn = {item for still in film[start : end + 1] for item in still.visible} - set(film[start - 1].items)
         if any(run.mark(item) not in reference.common and not run.mark.is_spoken(item.text) for item in drawn):
             last = (run.mark(item) for item in film[end].visible if item in drawn and item.kind == "text")
