@@ -10,8 +10,13 @@ import pytest
 
 from agui_fixture.cli.main import main
 from agui_fixture.cli.settings import load_settings
+from agui_fixture.engine.baseline import accept, compared
 from agui_fixture.errors import FixtureError
+from agui_fixture.server.baseline_file import BaselineFile, write_baseline
 from agui_fixture.server.run import running
+from tests.engine.notes_app import SAY, app
+from tests.engine.page import SPINNER, shows
+from tests.engine.support import judged
 from tests.reporting import CORRECT, DONE, FAILURE, Frontend, events, ui
 
 BASELINE = Path("agui-fixture.baseline.json")
@@ -203,3 +208,10 @@ def test_skipping_everything_is_no_pass_and_a_test_that_plays_a_skipped_case_is_
 def test_a_skip_that_is_not_clear_is_refused(start, entry, why):
     with pytest.raises(FixtureError, match=why):
         start(f"skip: [{entry}]")
+
+
+def test_a_broken_law_is_known_once_the_baseline_is_read_back(tmp_path):
+    row = judged(app(SAY).send(RUN_STARTED=shows(SPINNER)).finish().play)
+    assert any("about" in finding for finding in row["findings"])
+    write_baseline(path := tmp_path / BASELINE, accept([row], {}).baseline)
+    assert compared(row, BaselineFile(path).baseline)["known"]

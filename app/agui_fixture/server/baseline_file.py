@@ -72,4 +72,4 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
 
 def _ordered(finding: Finding) -> dict[str, object]:
     fields = dict(finding)
-    return {key: fields[key] for key in ("code", "message", "layer", "at") if key in fields}
+    return {key: fields[key] for key in ("code", "message", "layer", "at", "about") if key in fields}
