@@ -237,3 +237,9 @@ def test_an_error_that_leaves_the_page_working_is_a_note_unless_the_case_forbids
     page = app(SAY, expect=expect).send(RUN_STARTED=shows(**{problem: ["TypeError"]}), RUN_FINISHED=shows(REPLY))
     assert page.verdict() == expected
     assert len(judged(page.play)["notes"]) == (problem == "errors")
+
+
+def test_a_reading_that_lacks_a_target_is_missing_evidence():
+    page = answered(expect="elements: {target: .card}")
+    readings = [{"elements": {"at": page.at, "found": found}} for found in ([], [[{"text": "A", "in_viewport": True}]])]
+    assert page.verdict(also=readings) == UNSEEN

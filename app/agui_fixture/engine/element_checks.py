@@ -18,7 +18,7 @@ def check_elements(
     """Each reading has the matches of every target of the case. The last one is judged."""
     outcome = Outcome()
     for element in expected:
-        if not readings or len(readings[-1][1]) != len(expect.targets):
+        if not readings or any(len(found) != len(expect.targets) for _, found in readings):
             return Outcome(gaps=[gap("The case's `elements` were not read. That takes `check` or an attached page.")])
         place = expect.targets.index(element.target)
         problems = [(at, _problem(element, [one for one in found[place] if not one.hidden])) for at, found in readings]
