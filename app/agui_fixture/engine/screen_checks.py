@@ -81,7 +81,8 @@ def _one_of(choices: list[Outcome]) -> Outcome:
 
 
 def _unseen(status: Status) -> Finding:
-    return gap(f"The reporter cannot see the status `{status}`. Under `check`, correct or remove `ui.status.{status}`.")
+    remedy = f"Give `ui.status.{status}` a selector that matches when it shows."
+    return gap(f"The reporter cannot see the status `{status}`. {remedy}")
 
 
 def _old_attempts(ui: ExpectedUi, evidence: Evidence) -> list[Finding]:
