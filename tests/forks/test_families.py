@@ -247,3 +247,8 @@ def test_a_conversation_keeps_the_ends_that_end_all_sends():
 
     assert kinds(conversation(original)) == kinds(original)
     assert kinds(original).count("TEXT_MESSAGE_END") == 2
+
+
+def test_the_forks_of_a_long_tool_name_leave_room_for_a_prefix():
+    tool = DeclaredTool("x" * 100, {"to": "Ann"}, "frontend")
+    assert max(len(fork.name) for fork in forks_of(from_tools([tool], None), App())) <= 75

@@ -21,7 +21,8 @@ FAMILIES: dict[Family, Callable[[Sequence[Turn], App], Iterator[Variant]]] = {
     "same-content": same,
     "user": person,
 }
-_NAME_LENGTH = 90
+# A case id has 100 characters, and `explore` puts up to 25 of its file's name before a fork's.
+_NAME_LENGTH = 64
 
 
 @dataclass(frozen=True)
