@@ -5,7 +5,8 @@ import shlex
 import sys
 from collections.abc import Iterable
 
-_USERINFO = re.compile(r"(?<=://)[^/@\s]+@")
+# A login may hold an `@` of its own, as an e-mail address does.
+_USERINFO = re.compile(r"(?<=://)[^/@\s]+@(?:[^/?#\s]*@)?")
 _ASSIGNED = re.compile(
     r"((?:token|key|secret|passw(?:or)?d|auth\w*|sig(?:nature)?|session\w*|jwt|[?&#]code)['\"]?\s*[=:]\s*['\"]?"
     r"(?:(?:bearer|basic) )?|\bbearer )[^\s&#'\"]+",

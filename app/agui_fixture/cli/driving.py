@@ -8,9 +8,8 @@ from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
-from agui_fixture.cli.options import add_settings_options, add_transport_option, settings_from
+from agui_fixture.cli.options import add_settings_options, add_transport_option, check_app_url, settings_from
 from agui_fixture.cli.output import add_output_options
 from agui_fixture.client import Client
 from agui_fixture.errors import FixtureError
@@ -48,8 +47,7 @@ def add_browser_options(parser: ArgumentParser) -> None:
 
 def require_app(url: str) -> None:
     """Refuses what is no URL, and an installation that cannot open one."""
-    if not url.startswith(("http://", "https://")) or not urlsplit(url).hostname:
-        raise FixtureError(f"{without_secrets(url)!r} is not an app's URL. Write it like http://localhost:3000.")
+    check_app_url(url)
     if not (find_spec("playwright") and find_spec("jsf")):
         raise FixtureError(f"This needs the `browser` extra. Run: {command_line([sys.executable, *_INSTALL])}")
 

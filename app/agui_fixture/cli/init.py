@@ -7,6 +7,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from agui_fixture.cli.options import check_app_url
 from agui_fixture.errors import FixtureError
 from agui_fixture.text import command_line, printable
 
@@ -83,8 +84,7 @@ def run(args: Namespace) -> int:
     from agui_fixture.cases.catalogue import SETTINGS_FILE
     from agui_fixture.cli.settings import settings_schema
 
-    if not args.app.startswith(("http://", "https://")):
-        raise FixtureError(f"{args.app!r} is not an app's URL. Write it like http://localhost:3000.")
+    check_app_url(args.app)
     if "@" in args.app.split("/")[2]:
         raise FixtureError("The URL has a login in it, and would be committed with the CI job. Leave the login out.")
     if not (args.start or "").isprintable():

@@ -1,8 +1,13 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from agui_fixture.errors import FixtureError
+from agui_fixture.text import without_secrets
 
 if TYPE_CHECKING:
     from agui_fixture.cli.settings import Settings
@@ -25,6 +30,13 @@ def add_transport_option(parser: ArgumentParser, default: str) -> None:
 def add_selection_options(parser: ArgumentParser, verb: str) -> None:
     parser.add_argument("--case", action="append", default=[], metavar="ID", help=f"a case to {verb}; repeats")
     parser.add_argument("--suite", action="append", default=[], metavar="NAME", help=f"a suite to {verb}, or `all`")
+
+
+def check_app_url(url: str) -> None:
+    with suppress(ValueError):
+        if url.startswith(("http://", "https://")) and urlsplit(url).hostname:
+            return
+    raise FixtureError(f"{without_secrets(url)!r} is not an app's URL. Write it like http://localhost:3000.")
 
 
 def settings_from(args: Namespace, **more: list[str]) -> "Settings":
