@@ -13,7 +13,7 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.report import render
 
 if TYPE_CHECKING:
-    from agui_fixture.model.api import Attachment, Brief, Cases, Comparison, StepAction, Stepping
+    from agui_fixture.model.api import AttachReply, Brief, Cases, Comparison, StepAction, Stepping
     from agui_fixture.model.results import Results
 
 DEFAULT_URL = "http://127.0.0.1:8420"
@@ -127,10 +127,10 @@ class Trial:
         self.client.request("PUT", f"{self._path}/cases/{quote(case, safe='')}", source)
         return self.url(case)
 
-    def attach(self, case: str, **options: Any) -> Attachment:
+    def attach(self, case: str, **options: Any) -> AttachReply:
         """The script that attaches an unchanged page to the case. `/docs` lists the options."""
         path = f"{self._path}/cases/{quote(case, safe='')}/attach"
-        return cast("Attachment", self.client.request("POST", path, options))
+        return cast("AttachReply", self.client.request("POST", path, options))
 
     def release(self, gate: str) -> None:
         self.client.request("POST", f"{self._path}/gates/{quote(gate, safe='')}")

@@ -57,7 +57,7 @@ def test_lanes_count_within_an_operation(samples):
     for lane in ("expected", "emitted", "observed"):
         row[lane].insert(0, other)
     row["byOperation"] = True
-    [marked] = [step for step in wording.steps(row) if step.diverges]
+    [marked] = [step for step in wording.lane_lines(row) if step.diverges]
     assert marked[:2] == ("2", "profile-update 1:tool_failed")
 
 

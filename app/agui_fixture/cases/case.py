@@ -7,7 +7,7 @@ from pydantic import Field, PositiveInt, model_validator
 from agui_fixture.cases.base import Model, Name, Names, Texts, several
 from agui_fixture.cases.expect import Expect, RequestKind
 from agui_fixture.cases.steps import Step, Steps
-from agui_fixture.cases.user import User, UserStep
+from agui_fixture.cases.user import UserStep, UserSteps
 from agui_fixture.protocol.consent import Answer
 
 Phase = Literal["running", "failed", "completed"]
@@ -123,7 +123,7 @@ class Turn(Branch):
 class Healthy(Model):
     """The same conversation with nothing wrong, which a driver plays first."""
 
-    user: User = Field(default_factory=lambda: [UserStep(send=None)])
+    user: UserSteps = Field(default_factory=lambda: [UserStep(send=None)])
     turns: Annotated[list[Turn], Field(min_length=1)]
 
 
@@ -149,7 +149,7 @@ class Case(Model):
     input: str = Field(default="Hello", description="What the user types.")
     operation: Name = Field(default="main", description="The `correlationId` of the trace.")
     tool: Tool | None = None
-    user: User = Field(default_factory=lambda: [UserStep(send=None)], description="What a person does, in order.")
+    user: UserSteps = Field(default_factory=lambda: [UserStep(send=None)], description="What a person does, in order.")
     turns: list[Turn] = []
     wire: Wire | None = None
     on_stop: Steps = Field(

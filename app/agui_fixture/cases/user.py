@@ -59,7 +59,7 @@ class UserStep(Model):
         return self.action if value is None else {self.action: value}
 
 
-User = list[
+UserSteps = list[
     Annotated[
         UserStep,
         BeforeValidator(

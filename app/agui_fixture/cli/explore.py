@@ -40,7 +40,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     settings, shard = driving.driver_settings(args), driving.shard_of(args)
-    from agui_fixture.driver.exploring import Exploring, Plan
+    from agui_fixture.driver.exploring import ExploreOptions, Exploring
     from agui_fixture.driver.ledger import Ledger
     from agui_fixture.driver.stage import perform
     from agui_fixture.driver.take import Site
@@ -49,7 +49,7 @@ def run(args: Namespace) -> int:
         prepare_folder(args.out)
     # An agent answers differently each time, so a fork is shown again from the saved answer.
     file = args.conversation if args.say is None else _file_for_answer(args)
-    plan = Plan(
+    plan = ExploreOptions(
         source=_source(args, settings, file),
         prefix=_prefix(file),
         only=args.fork,

@@ -14,10 +14,10 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="SSE, JSON events, a HAR, an aimock file, an Inspector export, a conformance fixture, or a paste",
     )
-    add_output_options(parser)
+    add_case_file_options(parser)
 
 
-def add_output_options(parser: ArgumentParser) -> None:
+def add_case_file_options(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="CASE.yaml", help="its name is the case id")
     parser.add_argument("--mask", action="store_true", help="replace the agent's output too, keeping its shape")
     parser.add_argument("--force", action="store_true", help="replace an existing case file")

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agui_fixture.cli.import_ import add_output_options
+from agui_fixture.cli.import_ import add_case_file_options
 from agui_fixture.errors import FixtureError
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     way = parser.add_mutually_exclusive_group(required=True)
     way.add_argument("--browser", metavar="URL", help="open this page of your app, and record what you do in it")
     way.add_argument("--upstream", metavar="URL", help="be a proxy to this AG-UI agent or CopilotKit runtime")
-    add_output_options(parser)
+    add_case_file_options(parser)
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=int, default=8421, help="0 takes a free one (default: %(default)s)")
     parser.add_argument("--config", type=Path, metavar="FILE", help="settings (default: ./agui-fixture.yaml)")

@@ -23,7 +23,7 @@ HEALTHY = "healthy"
 
 
 @dataclass
-class Plan:
+class ExploreOptions:
     source: Callable[[Stage], Awaitable[Case]] | None = None  # Without one, the app's own tools make the conversation.
     prefix: str = ""  # It tells the rows of this conversation from another's, as in a baseline.
     only: Sequence[str] = ()
@@ -36,7 +36,7 @@ class Plan:
 @dataclass
 class Exploring:
     ledger: Ledger
-    plan: Plan
+    plan: ExploreOptions
     on_fork: Callable[[int, int, int], None]  # It is told the forks done, their number, and the findings so far.
     coverage: list[str] = field(default_factory=list)
     smallest: list[tuple[str, Finding, Case]] = field(default_factory=list)  # For each finding, a name and a case.

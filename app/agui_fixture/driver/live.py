@@ -14,7 +14,7 @@ from agui_fixture.driver import lessons
 from agui_fixture.driver.launch import first_line, launch, malformed_selector
 from agui_fixture.driver.stage import Stage
 from agui_fixture.driver.tab import FrozenError, Tab, new_context
-from agui_fixture.driver.take import Job, Site, new_trial, page_script
+from agui_fixture.driver.take import Job, Site, attached_script, new_trial
 from agui_fixture.driver.tape import Tape, is_run, script
 from agui_fixture.driver.user import NotReadyError, ObstacleError, User, load
 from agui_fixture.errors import FixtureError
@@ -86,7 +86,7 @@ async def say(stage: Stage, text: str) -> Tape:
     try:
         await tab.page.expose_function("aguiFixtureIsLive", is_live)
         await tab.page.expose_function("aguiFixtureHeard", tape.hear)
-        attached = await asyncio.to_thread(page_script, trial, job, site, False)
+        attached = await asyncio.to_thread(attached_script, trial, job, site, False)
         await tab.prepare(script("tapRuns()", "record/tap") + attached, keeps_writes=True)
         user = User(tab, site.ui, site.check, site.habits, _PATIENCE_SECONDS)
         await user.arrive(site.url)

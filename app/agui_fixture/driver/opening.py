@@ -12,7 +12,7 @@ from agui_fixture.driver.launch import first_line
 from agui_fixture.driver.learning import learn_cases, learn_reply
 from agui_fixture.driver.stage import Stage
 from agui_fixture.driver.tab import Tab
-from agui_fixture.driver.take import Job, act, new_trial, page_script
+from agui_fixture.driver.take import Job, act, attached_script, new_trial
 from agui_fixture.driver.user import NotReadyError, ObstacleError, User
 from agui_fixture.errors import FixtureError
 
@@ -85,7 +85,7 @@ class _Visit:
         stage, job, site = self._stage, self._job, self._stage.site
         old, trial = self._trial_id, await asyncio.to_thread(new_trial, stage.client, job, site.info)
         self._trial_id = trial.id
-        await self._tab.prepare(await asyncio.to_thread(page_script, trial, job, site, False), job.keeps_writes)
+        await self._tab.prepare(await asyncio.to_thread(attached_script, trial, job, site, False), job.keeps_writes)
         if old:
             await stage.forget(old)
         user = User(self._tab, site.ui, site.check, site.habits, site.check.grace)

@@ -85,7 +85,7 @@ def unplayed(client: Client, job: Job, code: str, message: str) -> Take:
     return Take(job, trial, report(trial, job, {"obstacle": {"code": code, "message": message}, "done": True}))
 
 
-def page_script(trial: Trial, job: Job, site: Site, pauses: bool) -> str:
+def attached_script(trial: Trial, job: Job, site: Site, pauses: bool) -> str:
     options = {
         "agentUrls": site.check.agent_urls,
         "allowWrites": site.check.allow_writes,
@@ -110,7 +110,7 @@ async def take(tab: Tab, trial: Trial, job: Job, site: Site) -> Take:
                 pictures[str(at)] = {"picture": {"at": at, "jpeg": await tab.picture()}}
 
     tab.on_pause = on_pause if case.expect.targets or job.pictures else None
-    await tab.prepare(await asyncio.to_thread(page_script, trial, job, site, bool(tab.on_pause)), job.keeps_writes)
+    await tab.prepare(await asyncio.to_thread(attached_script, trial, job, site, bool(tab.on_pause)), job.keeps_writes)
     user = User(tab, site.ui, site.check, site.habits, site.check.grace if job.alone else 0)
     look, learnt = None, dict[str, Any]()
     try:

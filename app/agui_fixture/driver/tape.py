@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from agui_fixture import limits
-from agui_fixture.model.session import Action, LiveRun, Screen, Session, Shown
+from agui_fixture.model.session import Action, LiveRun, PageTexts, Session, ShownText
 from agui_fixture.protocol.copilotkit import captured_route
 from agui_fixture.protocol.request import is_side_run
 
@@ -60,7 +60,7 @@ class Tape:
             session.secrets |= {action.field: action.text} if action.kind == "secret" else {}
             session.last = None
         elif type == "read":
-            screen = Screen([Shown(**each) for each in message["texts"]], frozenset(message["all"]))
+            screen = PageTexts([ShownText(**each) for each in message["texts"]], frozenset(message["all"]))
             if not self._runs:
                 session.idle = screen
             elif not self.is_running:

@@ -23,7 +23,7 @@ MEDIA_TYPE = "application/x-ndjson"
 _SHORTEST_WAIT = 0.5
 # A longer run of deltas is stepped at a few places, and so is a longer stretch of any events.
 _TEXT_STEPS, _DELTA_STEPS, _STEPS = 4, 8, 40
-Reply = tuple[int, dict[str, str], bytes]
+ScriptedReply = tuple[int, dict[str, str], bytes]
 
 
 class _Frame(NamedTuple):
@@ -32,7 +32,7 @@ class _Frame(NamedTuple):
     emit: Emit
 
 
-def stepped(play: Play, run: Run, scripted: Reply | None, socket_url: str | None = None) -> Wired:
+def stepped(play: Play, run: Run, scripted: ScriptedReply | None, socket_url: str | None = None) -> Wired:
     """`scripted` is the turn's HTTP answer, if it has one. With `socket_url`, the run is on the channel."""
     relayed, last = is_relayed(play, run), At(turn=run.turn, index=0, type="REQUEST")
     if scripted and not relayed:

@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Frame, json_or_text, milliseconds, stamped
+from agui_fixture.importers.capture import (
+    Capture,
+    CapturedFrame,
+    CaptureError,
+    Exchange,
+    json_or_text,
+    milliseconds,
+    timed_frame,
+)
 from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
 
@@ -54,8 +62,10 @@ def _exchange(fixture: Any, recorded: bool) -> Exchange:
     if (delay := milliseconds(json_or_text(delay) if isinstance(delay, str) else delay)) is None:
         raise CaptureError("`delayMs` should be a number of milliseconds.")
     if delay:
-        return Exchange([Frame(event, n * delay) for n, event in enumerate(events)], ended_ms=len(events) * delay)
-    return Exchange([stamped(event) if recorded else Frame(event) for event in events])
+        return Exchange(
+            [CapturedFrame(event, n * delay) for n, event in enumerate(events)], ended_ms=len(events) * delay
+        )
+    return Exchange([timed_frame(event) if recorded else CapturedFrame(event) for event in events])
 
 
 def _text_run(text: str) -> list[dict[str, str]]:

@@ -3,7 +3,7 @@
 import re
 
 from agui_fixture import limits
-from agui_fixture.importers.capture import DECODER, Exchange, Frame, Garbled, json_or_text, stamped
+from agui_fixture.importers.capture import DECODER, CapturedFrame, Exchange, Garbled, json_or_text, timed_frame
 from agui_fixture.protocol import channel, sse
 from agui_fixture.protocol.events import TERMINAL, type_of
 from agui_fixture.protocol.request import at
@@ -63,7 +63,7 @@ class Answer:
         return self._type.startswith("application/vnd.ag-ui.event+proto")
 
     def _keep(self, line: int, value: object) -> None:
-        self._exchange.frames.append(stamped(value) if self._ms is None else Frame(value, self._ms))
+        self._exchange.frames.append(timed_frame(value) if self._ms is None else CapturedFrame(value, self._ms))
         if isinstance(value, Garbled) and not self._garbled:
             self._garbled = True
             self.notes.append(f"line {line}: a frame is not JSON. Such frames are kept as `raw`.")
@@ -124,7 +124,7 @@ class ChannelAnswer:
             return
         self._ids.update([id] if id else [])
         value = channel.as_sent_by_agent(event) if isinstance(event, dict) else event
-        frames.append(stamped(value) if ms is None else Frame(value, ms))
+        frames.append(timed_frame(value) if ms is None else CapturedFrame(value, ms))
         self.is_over = type_of(value) in TERMINAL
 
     def close(self) -> bool:

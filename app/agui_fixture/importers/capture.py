@@ -25,7 +25,7 @@ class Garbled(NamedTuple):
     text: str
 
 
-class Frame:
+class CapturedFrame:
     __slots__ = ("ms", "part", "value")
 
     def __init__(self, value: Any, ms: float | None = None) -> None:
@@ -49,7 +49,7 @@ def _part_of(event: Any) -> tuple[str, str] | None:
 class Exchange:
     """One request and its answer."""
 
-    frames: list[Frame] = field(default_factory=list)
+    frames: list[CapturedFrame] = field(default_factory=list)
     request: dict[str, Any] | None = None
     refusal: tuple[int, Any] | None = None  # The status and body of an answer that is not a stream.
     began_ms: float | None = None
@@ -96,12 +96,12 @@ def milliseconds(value: Any) -> float | None:
     return value if type(value) in (int, float) and 0 <= value < 1e20 else None
 
 
-def stamped(value: Any) -> Frame:
+def timed_frame(value: Any) -> CapturedFrame:
     """A frame that is timed by its event's own timestamp."""
-    return Frame(value, milliseconds(value.get("timestamp")) if isinstance(value, dict) else None)
+    return CapturedFrame(value, milliseconds(value.get("timestamp")) if isinstance(value, dict) else None)
 
 
-def split_runs(frames: Iterable[Frame], *, nested: bool = True) -> list[Exchange]:
+def split_runs(frames: Iterable[CapturedFrame], *, nested: bool = True) -> list[Exchange]:
     """A request for each run. With `nested`, a RUN_STARTED inside an open run is a fault of that run's stream."""
     exchanges: list[Exchange] = []
     ended = False

@@ -15,7 +15,7 @@ from agui_fixture.importers.actions import user_steps
 from agui_fixture.importers.capture import Capture, CaptureError, Exchange, Garbled
 from agui_fixture.importers.elements import expected_elements
 from agui_fixture.importers.proposal import Proposal, ProposedTurn
-from agui_fixture.importers.scrub import Scrubber, escaped
+from agui_fixture.importers.scrub import Scrubber, as_case_value
 from agui_fixture.importers.wording import Wording
 from agui_fixture.protocol import sse
 from agui_fixture.protocol.channel import REFUSALS
@@ -192,7 +192,7 @@ class _Steps:
             self.notes.append("an event that YAML cannot hold is kept as `raw`, where nothing is filled in.")
             return _raw(_INFINITY.sub(lambda match: match[1] or "1e999", json.dumps(event)))
         if "${" in text:
-            event = escaped(event)
+            event = as_case_value(event)
             text = _yaml(event)
         action = "event" if type_of(event) and not schema_problem(event) else "unchecked"
         return f"{action}: {text}"

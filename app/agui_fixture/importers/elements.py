@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from agui_fixture.importers.wording import Wording
-from agui_fixture.model.session import Session, Shown
+from agui_fixture.model.session import Session, ShownText
 
 # A replay reads each target after each event.
 _MOST = 40
@@ -43,7 +43,7 @@ def expected_elements(session: Session, wording: Wording) -> tuple[list[dict[str
     return [{"target": _target(text), "count": count} for text, count in counts.items() if text in chosen], notes
 
 
-def _is_steady(shown: Shown, wording: Wording) -> bool:
+def _is_steady(shown: ShownText, wording: Wording) -> bool:
     return (
         any(char.isalnum() for char in shown.text)
         and shown.text != _REPLAY_INPUT

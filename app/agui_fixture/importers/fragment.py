@@ -1,6 +1,6 @@
 """Makes a run of events that were copied from the middle of one."""
 
-from agui_fixture.importers.capture import Capture, Frame
+from agui_fixture.importers.capture import Capture, CapturedFrame
 from agui_fixture.protocol.events import TERMINAL, Event, fields_of, type_of
 from agui_fixture.protocol.order import CALL, PARTS, SUBAGENT, TEXT, THOUGHT
 from agui_fixture.protocol.rules import endings
@@ -26,7 +26,7 @@ def framed(capture: Capture) -> Capture:
     before = [{"type": "RUN_STARTED", **ids}, *_starts(events)]
     ended = any(type in TERMINAL for type in types)
     after = [] if ended else [*endings([*before, *events]), {"type": "RUN_FINISHED", **ids}]
-    exchange.frames = [*map(Frame, before), *exchange.frames, *map(Frame, after)]
+    exchange.frames = [*map(CapturedFrame, before), *exchange.frames, *map(CapturedFrame, after)]
     capture.notes.append(
         f"the events start in the middle of a run, so the case adds {len(before)} before them and {len(after)} after. "
         "Delete what was added if the agent really left it out."

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from agui_fixture.importers.capture import Capture, CaptureError, Frame, items, milliseconds, split_runs
+from agui_fixture.importers.capture import Capture, CapturedFrame, CaptureError, items, milliseconds, split_runs
 from agui_fixture.importers.fragment import framed
 from agui_fixture.protocol.events import RuleError, type_of
 from agui_fixture.protocol.request import at
@@ -40,7 +40,7 @@ def _conversation(rows: list[Any], order: list[int]) -> Capture:
     for index in order:
         event, loss = _mended(event_of(rows[index]))
         if loss != _LEFT_OUT:
-            frames.append(Frame(event, milliseconds(rows[index].get("timestamp"))))
+            frames.append(CapturedFrame(event, milliseconds(rows[index].get("timestamp"))))
         if loss:
             losses.setdefault(loss, []).append(f"[{index}]")
     notes += [f"{', '.join(places)}: {loss}" for loss, places in losses.items()]

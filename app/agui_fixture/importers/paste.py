@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from agui_fixture.importers import inspector
-from agui_fixture.importers.capture import Capture, CaptureError, Garbled, route_of, split_runs, stamped
+from agui_fixture.importers.capture import Capture, CaptureError, Garbled, route_of, split_runs, timed_frame
 from agui_fixture.importers.fragment import framed
 from agui_fixture.importers.jsontext import Found, values_in
 from agui_fixture.protocol.events import type_of
@@ -49,7 +49,7 @@ def read_paste(text: str) -> list[Capture]:
         captures[0].notes += notes[1:]
         return captures
     events = [inspector.event_of(value) if inspector.is_row(value) else value for value in values]
-    exchanges = split_runs(map(stamped, events))
+    exchanges = split_runs(map(timed_frame, events))
     # The body of a curl command says which texts are private. Which run it belongs to is not sure.
     for exchange, request in zip(exchanges, requests, strict=False):
         exchange.request, exchange.request_unsure = request, True

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any
 
 from agui_fixture.cases.values import literal
-from agui_fixture.importers.capture import Exchange, Frame, Garbled, items
+from agui_fixture.importers.capture import CapturedFrame, Exchange, Garbled, items
 from agui_fixture.importers.cleaner import Cleaner, masked
 from agui_fixture.importers.prompts import SPEAKERS, patched_prompts
 from agui_fixture.protocol.events import type_of
@@ -87,7 +87,7 @@ class Scrubber:
             return masked(text)
         return text if text == "[DONE]" else self._cleaner.text(text, (place,))
 
-    def _deltas(self, frames: list[Frame], turn: int) -> dict[int, str]:
+    def _deltas(self, frames: list[CapturedFrame], turn: int) -> dict[int, str]:
         """A secret may be spread over deltas, so each message and call is cleaned whole and cut up again."""
         groups: dict[tuple[str, str], list[int]] = {}
         latest: dict[str, str] = {}
@@ -152,10 +152,10 @@ def _place(turn: int, index: int) -> str:
     return f"turn {turn} event {index}"
 
 
-def escaped(value: Any) -> Any:
+def as_case_value(value: Any) -> Any:
     """The value as a case writes it, where only `Live` texts are filled in."""
     if isinstance(value, str):
         return value if isinstance(value, Live) else literal(value)
     if isinstance(value, dict):
-        return {literal(key): escaped(item) for key, item in value.items()}
-    return [escaped(item) for item in value] if isinstance(value, list) else value
+        return {literal(key): as_case_value(item) for key, item in value.items()}
+    return [as_case_value(item) for item in value] if isinstance(value, list) else value

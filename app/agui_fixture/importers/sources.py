@@ -10,7 +10,15 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.importers import inspector
 from agui_fixture.importers.aimock import read_aimock
 from agui_fixture.importers.answer import Answer
-from agui_fixture.importers.capture import DECODER, Capture, CaptureError, Exchange, Frame, split_runs, stamped
+from agui_fixture.importers.capture import (
+    DECODER,
+    Capture,
+    CapturedFrame,
+    CaptureError,
+    Exchange,
+    split_runs,
+    timed_frame,
+)
 from agui_fixture.importers.casefile import CaseText, case_of
 from agui_fixture.importers.fragment import framed
 from agui_fixture.importers.har import read_har
@@ -98,12 +106,12 @@ def _json(text: str, position: int) -> list[Capture]:
         position = _skip(text, end)
     if len(values) == 1 and not type_of(values[0]):
         return _document(values[0])
-    return _events("JSON Lines", list(map(stamped, values)), [])
+    return _events("JSON Lines", list(map(timed_frame, values)), [])
 
 
 def _document(value: Any) -> list[Capture]:
     if isinstance(value, list):
-        return _events("a JSON array", list(map(stamped, value)), [])
+        return _events("a JSON array", list(map(timed_frame, value)), [])
     if isinstance(value.get("log"), dict):
         return [read_har(at(value, "log", "entries"))]
     if "agui" in value:
@@ -114,11 +122,11 @@ def _document(value: Any) -> list[Capture]:
         if not isinstance(value["stream"], list):
             raise CaptureError("stream: expected a list of events.")
         note = "the fixture's `expect` is about client libraries, and is left out."
-        return [Capture("an AG-UI conformance fixture", [Exchange(list(map(Frame, value["stream"])))], [note])]
+        return [Capture("an AG-UI conformance fixture", [Exchange(list(map(CapturedFrame, value["stream"])))], [note])]
     return []
 
 
-def _events(source: str, frames: list[Frame], notes: list[str]) -> list[Capture]:
+def _events(source: str, frames: list[CapturedFrame], notes: list[str]) -> list[Capture]:
     if frames and inspector.is_row(frames[0].value):
         return inspector.read_export([frame.value for frame in frames])
     if not any(is_known(type_of(frame.value)) for frame in frames):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from agui_fixture.importers.capture import Exchange, Frame, items
+from agui_fixture.importers.capture import CapturedFrame, Exchange, items
 from agui_fixture.importers.cleaner import masked
 from agui_fixture.importers.jsontext import leaves
 from agui_fixture.importers.scrub import Scrubber
@@ -61,7 +61,7 @@ class Wording:
         return masked(text) if self.mask else self._scrubber.text(text, place)
 
 
-def _said(frames: list[Frame], events: Iterable[Any], body: Any) -> str:
+def _said(frames: list[CapturedFrame], events: Iterable[Any], body: Any) -> str:
     """All that a run's events hold, with the deltas of each part joined."""
     parts: dict[object, list[str]] = {}
     for index, (frame, event) in enumerate(zip(frames, events, strict=True)):

@@ -61,7 +61,7 @@ class RequestRule(TypedDict, total=False):
     fields: dict[str, str]  # The body is a JSON object that has each of these.
 
 
-class Attachment(TypedDict):
+class AttachReply(TypedDict):
     script: str
     agentUrls: list[str]
     agentRequests: list[RequestRule]  # A runner stops these if they get past the script,

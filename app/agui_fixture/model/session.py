@@ -17,7 +17,7 @@ class Action(NamedTuple):
     replaces: bool = False  # The action before was a part of this one, as a double click's first half is.
 
 
-class Shown(NamedTuple):
+class ShownText(NamedTuple):
     """A text as `text="…"` finds it."""
 
     text: str
@@ -26,8 +26,8 @@ class Shown(NamedTuple):
     listed: bool
 
 
-class Screen(NamedTuple):
-    shown: list[Shown]
+class PageTexts(NamedTuple):
+    shown: list[ShownText]
     everything: frozenset[str]  # Also the texts of buttons and toasts.
 
 
@@ -35,8 +35,8 @@ class Screen(NamedTuple):
 class Session:
     actions: list[Action] = field(default_factory=list)
     secrets: dict[float, str] = field(default_factory=dict)  # By field. They are kept to find their echoes.
-    idle: Screen | None = None  # Just before the first run.
-    last: Screen | None = None  # None until the page has been read after the last run and action.
+    idle: PageTexts | None = None  # Just before the first run.
+    last: PageTexts | None = None  # None until the page has been read after the last run and action.
 
 
 @dataclass

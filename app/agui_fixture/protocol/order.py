@@ -6,7 +6,7 @@ from agui_fixture.protocol.events import TERMINAL, Event, RuleError, quoted
 from agui_fixture.protocol.owners import Owners
 
 
-class Part(NamedTuple):
+class PartKind(NamedTuple):
     """A kind of thing that one event starts and another ends."""
 
     noun: str
@@ -16,12 +16,12 @@ class Part(NamedTuple):
     inside: str = ""
 
 
-STEP = Part("step", "stepName", "STEP_STARTED", "STEP_FINISHED")
-SUBAGENT = Part("subagent", "subagentRunId", "SUBAGENT_STARTED", "SUBAGENT_FINISHED")
-TEXT = Part("message", "messageId", "TEXT_MESSAGE_START", "TEXT_MESSAGE_END", "TEXT_MESSAGE_CONTENT")
-CALL = Part("call", "toolCallId", "TOOL_CALL_START", "TOOL_CALL_END", "TOOL_CALL_ARGS")
-REASONING = Part("reasoning block", "messageId", "REASONING_START", "REASONING_END")
-THOUGHT = Part(
+STEP = PartKind("step", "stepName", "STEP_STARTED", "STEP_FINISHED")
+SUBAGENT = PartKind("subagent", "subagentRunId", "SUBAGENT_STARTED", "SUBAGENT_FINISHED")
+TEXT = PartKind("message", "messageId", "TEXT_MESSAGE_START", "TEXT_MESSAGE_END", "TEXT_MESSAGE_CONTENT")
+CALL = PartKind("call", "toolCallId", "TOOL_CALL_START", "TOOL_CALL_END", "TOOL_CALL_ARGS")
+REASONING = PartKind("reasoning block", "messageId", "REASONING_START", "REASONING_END")
+THOUGHT = PartKind(
     "reasoning message", "messageId", "REASONING_MESSAGE_START", "REASONING_MESSAGE_END", "REASONING_MESSAGE_CONTENT"
 )
 PARTS = {type: part for part in (STEP, SUBAGENT, TEXT, CALL, REASONING, THOUGHT) for type in part[2:] if type}
@@ -32,7 +32,7 @@ class Order:
     def __init__(self) -> None:
         self.boundary: str | None = None  # The type of the last event that started or ended a run.
         # Each key is a part, its id and, for a step, its subagent: two agents may use one step name at once.
-        self.open: dict[tuple[Part, str, str | None], None] = {}
+        self.open: dict[tuple[PartKind, str, str | None], None] = {}
         self._subagents: set[str] = set()
         self._owners = Owners()
 
@@ -89,6 +89,6 @@ class Order:
             self._subagents.add(event[part.id])
 
 
-def _key(part: Part, event: Event) -> tuple[Part, str, str | None]:
+def _key(part: PartKind, event: Event) -> tuple[PartKind, str, str | None]:
     owner = event.get("subagentRunId") if part is STEP else None
     return part, str(event.get(part.id)), None if owner is None else str(owner)

@@ -14,7 +14,7 @@ from agui_fixture.protocol.schema import enforced, event_types
 from agui_fixture.protocol.schema import schema_problem as schema_problem
 
 
-class Problem(NamedTuple):
+class Violation(NamedTuple):
     at: int  # The index of the event.
     rule: str
 
@@ -55,14 +55,14 @@ def is_known(type: str) -> bool:
     return type in event_types() or type in THINKING
 
 
-def first_problem(events: Iterable[Any]) -> Problem | None:
+def first_problem(events: Iterable[Any]) -> Violation | None:
     """The first event that a client refuses. A stream that merely stops has none."""
     reader = Reader()
     for index, event in enumerate(events):
         try:
             list(reader.take(event))
         except RuleError as error:
-            return Problem(index, str(error))
+            return Violation(index, str(error))
     return None
 
 

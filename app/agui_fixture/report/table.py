@@ -97,7 +97,7 @@ def _lanes(row: Row) -> list[str]:
     """The lanes with the first divergence marked, and the UI's states."""
     lines = []
     if row["emitted"] or row["observed"]:
-        steps = [[*step[:4], "<- first divergence" if step.diverges else ""] for step in wording.steps(row)]
+        steps = [[*step[:4], "<- first divergence" if step.diverges else ""] for step in wording.lane_lines(row)]
         lines += _aligned([[*(name.upper() for name in wording.LANES), ""], *steps]).split("\n")
     if history := wording.ui_history(row):
         lines.append(f"UI: {history}")

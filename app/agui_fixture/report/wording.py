@@ -20,7 +20,7 @@ LANES = ("#", "Expected", "Emitted", "Observed")
 NOTHING = "-"
 
 
-class Step(NamedTuple):
+class LaneLine(NamedTuple):
     """One line across the three lanes."""
 
     position: str
@@ -186,16 +186,16 @@ def ui_history(row: Row) -> str:
     return " -> ".join(words for words, _ in groupby(ui_text(state["ui"]) for state in row["ui"]["states"]))
 
 
-def steps(row: Row) -> list[Step]:
+def lane_lines(row: Row) -> list[LaneLine]:
     """Expected and observed pair by index. Each emitted event sits beside the expected one that it carries."""
     names = list(
         dict.fromkeys(event["correlationId"] for event in (*row["expected"], *row["emitted"], *row["observed"]))
     )
     groups = [[name] for name in names] if row.get("byOperation") else [names]
-    return [step for group in groups for step in _steps_of(row, group, named=len(names) > 1)]
+    return [line for group in groups for line in _lines_of(row, group, named=len(names) > 1)]
 
 
-def _steps_of(row: Row, operations: list[str], named: bool) -> list[Step]:
+def _lines_of(row: Row, operations: list[str], named: bool) -> list[LaneLine]:
     expected, emitted, observed = (
         [event for event in lane if event["correlationId"] in operations]
         for lane in (row["expected"], row["emitted"], row["observed"])
@@ -207,11 +207,11 @@ def _steps_of(row: Row, operations: list[str], named: bool) -> list[Step]:
     for index, (wanted, seen) in enumerate(zip_longest(expected, observed)):
         text, sent = event_text(wanted, named), ""
         if wanted is None:
-            found += [Step("", "", extra, "") for extra in unsent]
+            found += [LaneLine("", "", extra, "") for extra in unsent]
             unsent.clear()
         elif text in unsent:
             *before, sent = unsent[: unsent.index(text) + 1]
-            found += [Step("", "", extra, "") for extra in before]
+            found += [LaneLine("", "", extra, "") for extra in before]
             del unsent[: len(before) + 1]
-        found.append(Step(str(index), text, sent, event_text(seen, named), index == marked))
-    return found + [Step("", "", extra, "") for extra in unsent]
+        found.append(LaneLine(str(index), text, sent, event_text(seen, named), index == marked))
+    return found + [LaneLine("", "", extra, "") for extra in unsent]

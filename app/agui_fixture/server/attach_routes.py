@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, Request
 
 from agui_fixture.engine.journal import Attached
 from agui_fixture.errors import conflict, not_found
-from agui_fixture.model.api import Attachment, Named
+from agui_fixture.model.api import AttachReply, Named
 from agui_fixture.model.page import PageOptions
 from agui_fixture.protocol import traffic
 from agui_fixture.protocol.copilotkit import Info
@@ -19,7 +19,7 @@ router = APIRouter(tags=["trials"], route_class=ControlRoute, responses=ERRORS)
 
 
 @router.post("/trials/{trial:text}/cases/{case}/attach")
-async def attach(trial: str, case: str, options: PageOptions, request: Request, service: Served) -> Attachment:
+async def attach(trial: str, case: str, options: PageOptions, request: Request, service: Served) -> AttachReply:
     """Gives the script that a browser runs before the app's own, to redirect its runs and read its page."""
     loaded, known = service.case(trial, case), service.store.trials.get(trial)
     if known and case in known.plays:

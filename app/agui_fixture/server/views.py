@@ -113,7 +113,7 @@ def evidence(row: Row) -> EvidenceView:
         "lanesKey": meanings.LANES_KEY,
         "steps": [
             {"cells": [step.position, step.expected, step.emitted, step.observed], "diverges": step.diverges}
-            for step in wording.steps(row)
+            for step in wording.lane_lines(row)
         ],
         "states": [
             {"text": wording.ui_text(state["ui"]), "after": f"after #{state['after'] - 1}" if state["after"] else ""}

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from agui_fixture.cases.forks.outline import Act, Plain, Turn, exchanges, is_a
+from agui_fixture.cases.forks.outline import Act, Plain, TurnOutline, exchanges, is_a
 
 SENDS = ("send", "retry")
 ANSWERS = ("approve", "reject", "click", "double-click", "press")
 
 
-def with_actions(turns: list[Turn], user: Sequence[Act], prompts: Collection[int]) -> list[Turn]:
+def with_actions(turns: list[TurnOutline], user: Sequence[Act], prompts: Collection[int]) -> list[TurnOutline]:
     queue, done = _Queue(list(user)), list(turns)
     spans = list(exchanges(turns))
     for count, span in enumerate(spans):
@@ -40,7 +40,7 @@ class _Queue:
         places = [at for at in self._places(ANSWERS) if at < end]
         return self._through(places if last else places[:1])
 
-    def during(self, turn: Turn) -> list[Act]:
+    def during(self, turn: TurnOutline) -> list[Act]:
         gates = {item.value["name"] for item in turn.items if isinstance(item, Plain) and item.action == "gate"}
         places = [at for at in self._places(("release",)) if self.steps[at].value in gates][: len(gates)]
         if any(is_a(item, "hang") for item in turn.items) or "abortable" in turn.options:

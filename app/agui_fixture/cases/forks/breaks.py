@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from agui_fixture.cases import values
-from agui_fixture.cases.forks.outline import BREAKS, STATE, Act, Ending, Item, Part, Plain, Result, Turn, is_a
+from agui_fixture.cases.forks.outline import BREAKS, STATE, Act, Item, Part, PartEnd, Plain, Result, TurnOutline, is_a
 from agui_fixture.cases.forks.state import keys_of
 from agui_fixture.cases.forks.variant import RETRIES, App, Variant, maybe, until_settled
 
@@ -37,7 +37,7 @@ class Boundary(NamedTuple):
     subject: str | None = None
 
 
-def breaks(turns: Sequence[Turn], app: App) -> Iterator[Variant]:
+def breaks(turns: Sequence[TurnOutline], app: App) -> Iterator[Variant]:
     for at, turn in enumerate(turns):
         if turn.http or "bare" in turn.options:
             continue
@@ -50,7 +50,7 @@ def breaks(turns: Sequence[Turn], app: App) -> Iterator[Variant]:
             yield from _retries(turns, at, subject)
 
 
-def broken(turns: Sequence[Turn], at: int, sent: Sequence[Item], how: str = "error") -> list[Turn]:
+def broken(turns: Sequence[TurnOutline], at: int, sent: Sequence[Item], how: str = "error") -> list[TurnOutline]:
     """The app may send a tool's result or its request again, and meets the same failure."""
     step = WAYS[how].step
     after = [each for each in turns[at].after if each.action == "release"] + [Act("stop")] * (how == "stop")
@@ -58,11 +58,11 @@ def broken(turns: Sequence[Turn], at: int, sent: Sequence[Item], how: str = "err
     return [*turns[:at], replace(turns[at], items=[*sent, step], after=after), last]
 
 
-def refused(turns: Sequence[Turn], at: int) -> list[Turn]:
+def refused(turns: Sequence[TurnOutline], at: int) -> list[TurnOutline]:
     return [*turns[:at], replace(turns[at], items=[], http=HTTP_ERROR, after=[])]
 
 
-def _break(turns: Sequence[Turn], at: int, boundary: Boundary, how: str) -> Variant:
+def _break(turns: Sequence[TurnOutline], at: int, boundary: Boundary, how: str) -> Variant:
     way = WAYS[how]
     # Every tool meets RUN_ERROR at each boundary, and Stop once its call is complete. The other ways are tried once.
     each_tool = how == "error" or (how, boundary.kind) == ("stop", "call")
@@ -78,7 +78,7 @@ def _break(turns: Sequence[Turn], at: int, boundary: Boundary, how: str) -> Vari
     )
 
 
-def _boundaries(turns: Sequence[Turn], at: int) -> Iterator[Boundary]:
+def _boundaries(turns: Sequence[TurnOutline], at: int) -> Iterator[Boundary]:
     items = turns[at].items
     calls = {call.label: call.name for turn in turns[: at + 1] for call in turn.calls}
     answered = turns[at - 1].waiting[-1:] if at and turns[at].kind != "message" else []
@@ -107,7 +107,7 @@ def _within(item: Item, calls: dict[str, str]) -> Iterator[Boundary]:
             words = f"in the middle of the arguments of `{item.name}`"
             yield Boundary("args", f"mid-{item.name}-args", words, [half], item.name)
     match item:
-        case Part("call", label, open=False) | Ending(label) if label in calls:
+        case Part("call", label, open=False) | PartEnd(label) if label in calls:
             name = calls[label]
             yield Boundary("call", f"after-{name}-args", f"once the call of `{name}` is complete", [item], name)
         case Result(call) if call in calls:
@@ -119,7 +119,7 @@ def _within(item: Item, calls: dict[str, str]) -> Iterator[Boundary]:
             yield Boundary("state", f"after-{action}", words, [item], key)
 
 
-def _retries(turns: Sequence[Turn], at: int, subject: str | None) -> Iterator[Variant]:
+def _retries(turns: Sequence[TurnOutline], at: int, subject: str | None) -> Iterator[Variant]:
     """The first attempt sends no call that the app could answer, or the number of requests would be open."""
     turn, sent = turns[at], _opening(turns[at].items)
     first = turn.calls[0] if turn.calls and turn.calls[0] not in turn.waiting else None

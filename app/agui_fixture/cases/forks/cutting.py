@@ -4,7 +4,7 @@ from typing import Any
 
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.forks.breaks import WAYS, broken
-from agui_fixture.cases.forks.literal import Spelling, Step
+from agui_fixture.cases.forks.literal import Spelling, StepDocument
 from agui_fixture.cases.forks.outline import Plain
 from agui_fixture.cases.forks.reading import read
 from agui_fixture.cases.forks.variant import RETRIES
@@ -39,7 +39,7 @@ def cut(case: Case, number: int, index: int, how: str) -> Case:
     return Case.model_validate({key: document[key] for key in document if key not in ("on_stop", "connect", "healthy")})
 
 
-def _places(steps: list[Step]) -> dict[int, int]:
+def _places(steps: list[StepDocument]) -> dict[int, int]:
     """For the index of each event that does not end a run, the place of its step."""
     events = [(place, step["unchecked"]) for place, step in enumerate(steps) if "unchecked" in step]
     return {index: place for index, (place, event) in enumerate(events) if type_of(event) not in TERMINAL}

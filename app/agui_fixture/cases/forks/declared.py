@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.forks.folding import MOST_CHUNKS
-from agui_fixture.cases.forks.outline import Act, Item, Part, Plain, Result, Turn
+from agui_fixture.cases.forks.outline import Act, Item, Part, Plain, Result, TurnOutline
 from agui_fixture.cases.forks.shapes import varied
 from agui_fixture.cases.forks.state import delta
 from agui_fixture.cases.forks.writing import written
@@ -22,17 +22,17 @@ class DeclaredTool(NamedTuple):
 def from_tools(tools: Sequence[DeclaredTool], state: Any = None) -> Case:
     """State comes first, since a snapshot of the idle app's state would undo what its tools did."""
     turns = [*_state_turns(_as_data(state)), *(turn for n, tool in enumerate(tools, 1) for turn in _exchange(n, tool))]
-    turns = turns or [Turn([_say("reply", "Hello, how can I help you today?")], before=[Act("send", "Hello")])]
+    turns = turns or [TurnOutline([_say("reply", "Hello, how can I help you today?")], before=[Act("send", "Hello")])]
     first, *rest = turns
     base = Case(description="A conversation made from the app's own tools and state.", input=first.before[0].value)
     return written(base, [replace(first, before=[Act("send")]), *(_asked_for(turn) for turn in rest)])
 
 
-def _asked_for(turn: Turn) -> Turn:
+def _asked_for(turn: TurnOutline) -> TurnOutline:
     return replace(turn, when={"kind": turn.kind})
 
 
-def _exchange(n: int, tool: DeclaredTool) -> Iterator[Turn]:
+def _exchange(n: int, tool: DeclaredTool) -> Iterator[TurnOutline]:
     """The sentences name no tool, so that they cannot be taken for its card."""
     call = Part("call", f"call-{n}", _as_data(tool.args), MOST_CHUNKS, name=literal(tool.name))
     items: list[Item] = [_say(f"before-{n}", f"I am starting on task {n} for you."), call]
@@ -40,12 +40,12 @@ def _exchange(n: int, tool: DeclaredTool) -> Iterator[Turn]:
     if tool.role == "backend":
         items.append(Result(call.label, f"result-{n}", {"findings": [{"title": "Quince", "pages": 12}]}))
     answered = tool.role in ("frontend", "human")
-    yield Turn(items if answered else [*items, closing], before=[Act("send", f"Please do task {n}")])
+    yield TurnOutline(items if answered else [*items, closing], before=[Act("send", f"Please do task {n}")])
     if answered:
-        yield Turn([closing], kind="tool-result", before=[Act("approve")] * (tool.role == "human"))
+        yield TurnOutline([closing], kind="tool-result", before=[Act("approve")] * (tool.role == "human"))
 
 
-def _state_turns(state: Any) -> Iterator[Turn]:
+def _state_turns(state: Any) -> Iterator[TurnOutline]:
     if not (isinstance(state, dict) and state):
         return
     patches = [list(delta({key: value}, {key: _next(key, value)})) for key, value in state.items()]
@@ -55,7 +55,7 @@ def _state_turns(state: Any) -> Iterator[Turn]:
         *(Plain("patch", patch) for patch in patches if patch),
         _say("after-state", "That is all I have to say about the data."),
     ]
-    yield Turn(items, before=[Act("send", "Please update our shared data")])
+    yield TurnOutline(items, before=[Act("send", "Please update our shared data")])
 
 
 def _next(key: str, value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from agui_fixture.cases.case import Case, Healthy
 from agui_fixture.cases.forks.breaks import breaks
-from agui_fixture.cases.forks.outline import Turn
+from agui_fixture.cases.forks.outline import TurnOutline
 from agui_fixture.cases.forks.person import person
 from agui_fixture.cases.forks.reading import read
 from agui_fixture.cases.forks.same import same
@@ -15,7 +15,7 @@ from agui_fixture.cases.forks.tools import tools
 from agui_fixture.cases.forks.variant import App, Family, Variant
 from agui_fixture.cases.forks.writing import written
 
-FAMILIES: dict[Family, Callable[[Sequence[Turn], App], Iterator[Variant]]] = {
+FAMILIES: dict[Family, Callable[[Sequence[TurnOutline], App], Iterator[Variant]]] = {
     "break": breaks,
     "tools": tools,
     "same-content": same,
@@ -45,7 +45,7 @@ def forks_of(conversation: Case, app: App) -> list[Fork]:
     ]
 
 
-def listed(turns: Sequence[Turn], app: App) -> dict[str, tuple[Family, Variant]]:
+def listed(turns: Sequence[TurnOutline], app: App) -> dict[str, tuple[Family, Variant]]:
     """By name. Each family is spread evenly over the list, so that any first part of it has all four."""
     placed: list[tuple[float, Family, Variant]] = []
     for family, variants in FAMILIES.items():
@@ -59,7 +59,7 @@ def listed(turns: Sequence[Turn], app: App) -> dict[str, tuple[Family, Variant]]
     return named
 
 
-def _distinct(turns: Sequence[Turn], variants: Iterator[Variant]) -> Iterator[Variant]:
+def _distinct(turns: Sequence[TurnOutline], variants: Iterator[Variant]) -> Iterator[Variant]:
     keys: set[str | None] = set()
     seen: dict[int | None, list[Variant]] = {}
     for variant in variants:
@@ -72,7 +72,7 @@ def _distinct(turns: Sequence[Turn], variants: Iterator[Variant]) -> Iterator[Va
             yield variant
 
 
-def is_change(turns: Sequence[Turn], variant: Variant) -> bool:
+def is_change(turns: Sequence[TurnOutline], variant: Variant) -> bool:
     """To stop early changes nothing, unless it leaves a prompt unanswered."""
     required = [turn for turn in variant.turns if turn.number or turn.before]
     return bool(variant.keys) or variant.change == "no-answer" or required != list(turns[: len(required)])
@@ -83,7 +83,7 @@ def name_of(variant: Variant) -> str:
     return f"all-{change}" if variant.at is None else f"t{variant.at + 1}-{change}"
 
 
-def described(turns: Sequence[Turn], variant: Variant) -> tuple[str, int]:
+def described(turns: Sequence[TurnOutline], variant: Variant) -> tuple[str, int]:
     """A fork's title, and the number of its turn."""
     if variant.at is not None:
         return f"In turn {variant.at + 1}, {variant.title}.", variant.at + 1
@@ -92,7 +92,7 @@ def described(turns: Sequence[Turn], variant: Variant) -> tuple[str, int]:
 
 
 def made(
-    base: Case, turns: Sequence[Turn], healthy: Healthy | None, family: Family, variant: Variant, name: str
+    base: Case, turns: Sequence[TurnOutline], healthy: Healthy | None, family: Family, variant: Variant, name: str
 ) -> Fork:
     title, number = described(turns, variant)
     expect: dict[str, Any] = {"laws": True, **({"same_screen": True} if variant.at is None else {})}

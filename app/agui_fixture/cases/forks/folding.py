@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from agui_fixture import limits
 from agui_fixture.cases.forks.labels import Labels
-from agui_fixture.cases.forks.literal import Step
-from agui_fixture.cases.forks.outline import Ending, Item, Mark, Part, Plain, Result, is_a
+from agui_fixture.cases.forks.literal import StepDocument
+from agui_fixture.cases.forks.outline import Item, Part, PartEnd, Plain, Result, TraceDocument, is_a
 from agui_fixture.cases.forks.plain import plain
 from agui_fixture.cases.values import joined
 from agui_fixture.protocol import order
@@ -21,7 +21,7 @@ from agui_fixture.protocol.sse import dumps
 # A driver stops at only a few places in a run of deltas, so more would show nothing new.
 MOST_CHUNKS = 3
 
-_ACTIONS: dict[order.Part, Literal["say", "think", "call"]] = {
+_ACTIONS: dict[order.PartKind, Literal["say", "think", "call"]] = {
     order.TEXT: "say",
     order.THOUGHT: "think",
     order.CALL: "call",
@@ -44,11 +44,11 @@ class Folder:
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
         self._items: list[Item] = []
-        self._open: dict[tuple[order.Part, str], _Growing] = {}
+        self._open: dict[tuple[order.PartKind, str], _Growing] = {}
         self._all: list[_Growing] = []
         self._chunks = Chunks()
 
-    def fold(self, steps: list[Step]) -> list[Item]:
+    def fold(self, steps: list[StepDocument]) -> list[Item]:
         for step in steps:
             if type_of(event := step.get("unchecked", {})):
                 self._event({key: event[key] for key in event if key not in ("timestamp", "rawEvent")}, step)
@@ -62,7 +62,7 @@ class Folder:
             self._items[growing.at] = replace(growing.part, content=self._labels.rewritten(content), chunks=chunks)
         return list(_with_blocks(list(_with_deltas_joined(self._items))))
 
-    def _event(self, event: Event, step: Step) -> None:
+    def _event(self, event: Event, step: StepDocument) -> None:
         try:
             # A stream that breaks the protocol may hold anything in place of an id.
             expanded = self._chunks.take(event)
@@ -73,7 +73,7 @@ class Folder:
             if not (self._part(each, trace, chunked=each is not event) or self._result(each, trace)):
                 self._other(each, trace)
 
-    def _part(self, event: Event, trace: Mark, *, chunked: bool) -> bool:
+    def _part(self, event: Event, trace: TraceDocument, *, chunked: bool) -> bool:
         kind = order.PARTS.get(event["type"])
         if kind not in _ACTIONS or not kind or not isinstance(event.get(kind.id), str):
             return False
@@ -89,10 +89,10 @@ class Folder:
         if chunked or growing.at == len(self._items) - 1:
             growing.part = replace(growing.part, open=False)
         else:
-            self._items.append(Ending(growing.part.label))
+            self._items.append(PartEnd(growing.part.label))
         return True
 
-    def _start(self, kind: order.Part, event: Event, trace: Mark, chunked: bool) -> bool:
+    def _start(self, kind: order.PartKind, event: Event, trace: TraceDocument, chunked: bool) -> bool:
         action, name = _ACTIONS[kind], event.get("toolCallName")
         if action == "call" and not (isinstance(name, str) and name):
             return False
@@ -112,7 +112,7 @@ class Folder:
         self._items.append(part)
         return True
 
-    def _result(self, event: Event, trace: Mark) -> bool:
+    def _result(self, event: Event, trace: TraceDocument) -> bool:
         match {"role": "tool", **event}:
             case {
                 "type": "TOOL_CALL_RESULT",
@@ -127,7 +127,7 @@ class Folder:
                 return True
         return False
 
-    def _other(self, event: Event, trace: Mark) -> None:
+    def _other(self, event: Event, trace: TraceDocument) -> None:
         # Some agents echo every delta as a RAW event, which no page draws.
         if event["type"] == "RAW" and self._open:
             return

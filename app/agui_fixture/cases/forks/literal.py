@@ -13,7 +13,7 @@ from agui_fixture.cases.script import Emit, End, EndParts, Hold, Op, Pause, Raw,
 from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.rules import endings
 
-Step = dict[str, Any]
+StepDocument = dict[str, Any]
 
 _CASE_ID = "${caseId}"
 _FRESH_ID = re.compile(rf"\$\{{caseId\}}-\$\{{turn(?:\.({NAME}))?\|text\}}-((?(1)\1|{NAME}))")
@@ -26,11 +26,11 @@ class Spelling:
         self.turns = compile_case(_CASE_ID, case, paced=paced).turns
         self._attempts = attempts_of(case)
 
-    def steps(self, turn: int, branch: int = 0) -> list[Step]:
+    def steps(self, turn: int, branch: int = 0) -> list[StepDocument]:
         """Both count from 0. The steps include RUN_STARTED and RUN_FINISHED, and `unchecked` holds every event."""
         return list(self._steps(self.turns[turn][branch].ops, turn))
 
-    def _steps(self, ops: list[Op], turn: int) -> Iterator[Step]:
+    def _steps(self, ops: list[Op], turn: int) -> Iterator[StepDocument]:
         sent: list[Any] = []
         for op in self._flat(ops, turn):
             if isinstance(op, EndParts):
@@ -78,7 +78,7 @@ def _dated(op: Op, label: str, attempt: int) -> Op:
     return Send([emit._replace(event=values.map_strings(emit.event, fill)) for emit in op.emits])
 
 
-def _step(emit: Emit) -> Step:
+def _step(emit: Emit) -> StepDocument:
     if isinstance(emit.event, Raw):
         return {"socket": emit.event.socket} if emit.event.socket else {"raw": emit.event.text}
     event = emit.event

@@ -8,7 +8,7 @@ from agui_fixture.cases.expect import RequestKind
 from agui_fixture.cases.values import embed
 from agui_fixture.protocol.events import type_of
 
-Mark = dict[str, str] | None
+TraceDocument = dict[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Part:
     open: bool = False
     style: Literal["events", "chunk"] = "events"
     extra: dict[str, Any] | None = None  # Fields of its first event that no shorthand has.
-    trace: Mark = None
+    trace: TraceDocument = None
 
     @property
     def text(self) -> str:
@@ -46,7 +46,7 @@ class Together:
 
 
 @dataclass(frozen=True)
-class Ending:
+class PartEnd:
     """The END of a part that was left open."""
 
     label: str
@@ -57,7 +57,7 @@ class Result:
     call: str
     label: str
     content: Any
-    trace: Mark = None
+    trace: TraceDocument = None
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,14 @@ class Plain:
 
     action: str
     value: Any = None
-    trace: Mark = None
+    trace: TraceDocument = None
 
     @property
     def type(self) -> str:
         return type_of(self.value) if self.action in ("event", "unchecked") else ""
 
 
-Item = Part | Together | Ending | Result | Plain
+Item = Part | Together | PartEnd | Result | Plain
 
 
 class Act(NamedTuple):
@@ -84,7 +84,7 @@ class Act(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Turn:
+class TurnOutline:
     items: Sequence[Item] = ()
     when: dict[str, Any] = field(default_factory=dict)
     kind: RequestKind = "message"
@@ -133,11 +133,11 @@ def is_interrupt(item: Item) -> bool:
     return False
 
 
-def exchanges(turns: Sequence[Turn]) -> Iterator[range]:
+def exchanges(turns: Sequence[TurnOutline]) -> Iterator[range]:
     """An exchange is a user's message and the turns that follow from it."""
     starts = [at for at, turn in enumerate(turns) if not at or turn.kind == "message"]
     return map(range, starts, [*starts[1:], len(turns)])
 
 
-def exchange_of(turns: Sequence[Turn], at: int) -> range:
+def exchange_of(turns: Sequence[TurnOutline], at: int) -> range:
     return next(exchange for exchange in exchanges(turns) if at in exchange)

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from agui_fixture.cases.forks.actions import ANSWERS
 from agui_fixture.cases.forks.breaks import broken, refused
-from agui_fixture.cases.forks.outline import Act, Turn, exchanges
+from agui_fixture.cases.forks.outline import Act, TurnOutline, exchanges
 from agui_fixture.cases.forks.variant import RETRIES, App, Variant, maybe, until, until_settled
 from agui_fixture.protocol.consent import answer_of
 
 _WORDS = {"approved": "approve", "rejected": "reject"}
 
 
-def person(turns: Sequence[Turn], app: App) -> Iterator[Variant]:
+def person(turns: Sequence[TurnOutline], app: App) -> Iterator[Variant]:
     for at, turn in enumerate(turns):
         following = turns[at + 1] if turns[at + 1 :] and turns[at + 1].kind != "message" else None
         answer = [step for step in following.before if step.action in ANSWERS] if following else []
@@ -35,7 +35,7 @@ def _buttons(names: Sequence[str], answer: list[Act]) -> Iterator[tuple[str, str
             yield step.value or step.action, step.value or step.action.title()
 
 
-def _prompt(turns: Sequence[Turn], at: int, buttons: dict[str, str], answer: list[Act]) -> Iterator[Variant]:
+def _prompt(turns: Sequence[TurnOutline], at: int, buttons: dict[str, str], answer: list[Act]) -> Iterator[Variant]:
     subject = next((call.name for call in reversed(turns[at].waiting)), None)
     asked = until(turns, at)
     if answer:
@@ -56,8 +56,8 @@ def _prompt(turns: Sequence[Turn], at: int, buttons: dict[str, str], answer: lis
             yield Variant(f"{verb}-{name.lower()}", f"the user {verb}s “{name}”", at, played, rank, subject)
 
 
-def _drafts(turns: Sequence[Turn], first: int, last: int) -> Iterator[Variant]:
-    def typed(at: int) -> list[Turn]:
+def _drafts(turns: Sequence[TurnOutline], first: int, last: int) -> Iterator[Variant]:
+    def typed(at: int) -> list[TurnOutline]:
         before = turns[at].before
         return [*turns[:at], replace(turns[at], before=[*before[:-1], Act("draft"), *before[-1:]])]
 

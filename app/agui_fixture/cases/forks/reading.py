@@ -8,8 +8,8 @@ from agui_fixture.cases.expect import RequestKind
 from agui_fixture.cases.forks.actions import with_actions
 from agui_fixture.cases.forks.folding import Folder
 from agui_fixture.cases.forks.labels import Labels
-from agui_fixture.cases.forks.literal import Spelling, Step
-from agui_fixture.cases.forks.outline import Act, Ending, Item, Plain, Together, Turn, is_a, is_interrupt
+from agui_fixture.cases.forks.literal import Spelling, StepDocument
+from agui_fixture.cases.forks.outline import Act, Item, PartEnd, Plain, Together, TurnOutline, is_a, is_interrupt
 from agui_fixture.cases.forks.writing import written
 from agui_fixture.errors import FixtureError
 
@@ -22,7 +22,7 @@ def conversation(case: Case) -> Case:
     return written(case, turns, user=case.user)
 
 
-def read(case: Case, prompts: Collection[int] = ()) -> list[Turn]:
+def read(case: Case, prompts: Collection[int] = ()) -> list[TurnOutline]:
     """`prompts` are the numbers of the turns that are known to end on a question to the user."""
     if not case.turns:
         raise FixtureError("The case has no turns, so there is no conversation to fork.")
@@ -30,14 +30,14 @@ def read(case: Case, prompts: Collection[int] = ()) -> list[Turn]:
     gates = {step.value for step in case.user if step.action == "release"}
     streams = [[step for step in spelling.steps(at) if _is_kept(step, gates)] for at in range(len(case.turns))]
     labels = Labels([step.get("unchecked") for stream in streams for step in stream])
-    turns: list[Turn] = []
+    turns: list[TurnOutline] = []
     for at, stream in enumerate(streams):
         labels.turn, source = at, spelling.turns[at][0].source
         items = Folder(labels).fold(stream)
         bare = not (source.http or (items and is_a(items[0], "start", "RUN_STARTED")))
         options = {"optional": case.turns[at].optional, "bare": bare, "abortable": source.abortable}
         turns.append(
-            Turn(
+            TurnOutline(
                 items=[] if source.http else list(_framed(items, bare)),
                 when=source.when.model_dump(include={"kind", "answer"}, exclude_none=True) if source.when else {},
                 kind=_kind(source, turns, case),
@@ -49,7 +49,7 @@ def read(case: Case, prompts: Collection[int] = ()) -> list[Turn]:
     return with_actions(turns, [Act(step.action, step.value) for step in case.user], prompts)
 
 
-def _is_kept(step: Step, gates: Collection[str]) -> bool:
+def _is_kept(step: StepDocument, gates: Collection[str]) -> bool:
     """A gate stays only if the user opens it."""
     if "gate" in step:
         return step["gate"]["name"] in gates
@@ -72,7 +72,7 @@ def _framed(items: list[Item], bare: bool) -> Iterator[Item]:
     yield from [ending] if ending else []
 
 
-def _kind(source: Branch, before: list[Turn], case: Case) -> RequestKind:
+def _kind(source: Branch, before: list[TurnOutline], case: Case) -> RequestKind:
     when = source.when
     if not before:
         return "message"
@@ -87,4 +87,4 @@ def _kind(source: Branch, before: list[Turn], case: Case) -> RequestKind:
 
 
 def _unmarked(item: Item) -> Item:
-    return item if isinstance(item, Ending | Together) else replace(item, trace=None)
+    return item if isinstance(item, PartEnd | Together) else replace(item, trace=None)

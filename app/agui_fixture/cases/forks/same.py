@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from agui_fixture.cases.forks.outline import STATE, Act, Item, Part, Plain, Result, Turn, exchanges, is_a
+from agui_fixture.cases.forks.outline import STATE, Act, Item, Part, Plain, Result, TurnOutline, exchanges, is_a
 from agui_fixture.cases.forks.shapes import emptied
 from agui_fixture.cases.forks.state import delta, keys_of
 from agui_fixture.cases.forks.variant import App, Variant
@@ -16,12 +16,12 @@ UNKNOWN = Plain("unchecked", {"type": "USAGE_FORECAST", "tokens": 12})
 _ENDS = ("finish", "approval", "RUN_FINISHED")
 
 
-def same(turns: Sequence[Turn], app: App) -> Iterator[Variant]:
-    def variant(change: str, title: str, rank: int, changed: Sequence[Turn], **keys: Any) -> Variant:
+def same(turns: Sequence[TurnOutline], app: App) -> Iterator[Variant]:
+    def variant(change: str, title: str, rank: int, changed: Sequence[TurnOutline], **keys: Any) -> Variant:
         subject = _state_key(turns, changed) if change.startswith("state") else None
         return Variant(change, title, None, changed, rank, subject, keys=keys)
 
-    def parts(change: Callable[[Part], Part]) -> list[Turn]:
+    def parts(change: Callable[[Part], Part]) -> list[TurnOutline]:
         return [
             replace(turn, items=[change(item) if isinstance(item, Part) else item for item in turn.items])
             for turn in turns
@@ -44,7 +44,7 @@ def same(turns: Sequence[Turn], app: App) -> Iterator[Variant]:
         yield variant("reload", "the page is reloaded, and restores its thread", 2, reloaded, needs=["connect"])
 
 
-def _state_key(turns: Sequence[Turn], changed: Sequence[Turn]) -> str | None:
+def _state_key(turns: Sequence[TurnOutline], changed: Sequence[TurnOutline]) -> str | None:
     for old, new in zip(turns, changed, strict=True):
         patches = [item for item in (*old.items, *new.items) if isinstance(item, Plain) and item.action == "patch"]
         if old != new and (keys := [key for item in patches for key in keys_of(item)]):
@@ -56,14 +56,14 @@ def _chunked(part: Part) -> Part:
     return part if part.open or part.id or part.extra is not None or not part.text else replace(part, style="chunk")
 
 
-def _with_unknown(turn: Turn) -> Turn:
+def _with_unknown(turn: TurnOutline) -> TurnOutline:
     if not turn.items or "bare" in turn.options:
         return turn
     at = 0 if is_a(turn.items[0], *_ENDS) or not turn.is_sound else 1
     return replace(turn, items=[*turn.items[:at], UNKNOWN, *turn.items[at:]])
 
 
-def _reloaded(turns: Sequence[Turn]) -> list[Turn] | None:
+def _reloaded(turns: Sequence[TurnOutline]) -> list[TurnOutline] | None:
     """What a page's own tools did may live only in that page, so the reload comes before the first of them."""
     last = None
     for span in exchanges(turns):
@@ -77,7 +77,7 @@ def _reloaded(turns: Sequence[Turn]) -> list[Turn] | None:
     return [*turns[:last], replace(turns[last], after=[Act("reload")]), *turns[last + 1 :]]
 
 
-def _restated(turns: Sequence[Turn], app: App, action: str) -> list[Turn]:
+def _restated(turns: Sequence[TurnOutline], app: App, action: str) -> list[TurnOutline]:
     """Only a known state can be sent another way, and the app or its user may change it between runs."""
     state, changed = app.state, []
     for at, turn in enumerate(turns):
@@ -108,7 +108,7 @@ def _sent_as(action: str, old: Any, new: dict[str, Any], item: Plain) -> list[It
     return [*([] if known else [Plain("state", emptied(new))]), Plain("patch", operations, item.trace)]
 
 
-def _summed_up(turn: Turn) -> Turn:
+def _summed_up(turn: TurnOutline) -> TurnOutline:
     end = len(turn.items) - bool(turn.items and is_a(turn.items[-1], *_ENDS))
     told = _messages(turn.items[:end]) if turn.is_sound and "bare" not in turn.options else None
     if not told:

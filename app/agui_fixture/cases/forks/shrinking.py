@@ -12,11 +12,11 @@ from agui_fixture.cases.forks.outline import (
     BREAKS,
     STATE,
     Act,
-    Ending,
     Item,
     Part,
+    PartEnd,
     Result,
-    Turn,
+    TurnOutline,
     exchange_of,
     exchanges,
     is_a,
@@ -73,7 +73,7 @@ def split_at(conversation: Case, turn: int) -> tuple[Case, Case | None]:
     ) if others else None
 
 
-def _same_change(base: Case, turns: list[Turn], fork: Fork, app: App) -> Fork | None:
+def _same_change(base: Case, turns: list[TurnOutline], fork: Fork, app: App) -> Fork | None:
     whole = written(base, turns)
     Spelling(whole)
     known = app if turns[0].number == 1 else replace(app, state=None)
@@ -85,7 +85,7 @@ def _same_change(base: Case, turns: list[Turn], fork: Fork, app: App) -> Fork | 
     return None
 
 
-def _cuts(turns: list[Turn], fork: Fork) -> Iterator[list[Turn]]:
+def _cuts(turns: list[TurnOutline], fork: Fork) -> Iterator[list[TurnOutline]]:
     span = exchange_of(turns, fork.turn - 1)
     alone = _alone(turns, [span])
     yield _thinned(alone, fork, lambda item: False)
@@ -97,7 +97,7 @@ def _cuts(turns: list[Turn], fork: Fork) -> Iterator[list[Turn]]:
         yield _alone(turns, [*spans, span])
 
 
-def _alone(turns: Sequence[Turn], spans: list[range]) -> list[Turn]:
+def _alone(turns: Sequence[TurnOutline], spans: list[range]) -> list[TurnOutline]:
     """An exchange that began with a retry or in a new thread begins with a plain message here."""
     kept = [turns[at] for span in spans for at in span]
     sent = [step for turn in turns[: spans[0].start + 1] for step in turn.before if step.action == "send"]
@@ -109,12 +109,12 @@ def _alone(turns: Sequence[Turn], spans: list[range]) -> list[Turn]:
     return [replace(kept[0], before=before, when={}), *kept[1:]]
 
 
-def _thinned(turns: list[Turn], fork: Fork, also: Callable[[Item], bool]) -> list[Turn]:
+def _thinned(turns: list[TurnOutline], fork: Fork, also: Callable[[Item], bool]) -> list[TurnOutline]:
     """Keeps the fork's tool, what the next request rests on, and a message where a turn would be empty."""
     labels = {call.label for turn in turns for call in turn.calls if call.name == fork.subject or call in turn.waiting}
 
     def is_needed(item: Item) -> bool:
-        if isinstance(item, Part | Ending | Result):
+        if isinstance(item, Part | PartEnd | Result):
             return (item.call if isinstance(item, Result) else item.label) in labels
         return is_interrupt(item) or is_a(item, *BREAKS, "gate") or also(item)
 

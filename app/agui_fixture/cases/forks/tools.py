@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from agui_fixture.cases import values
-from agui_fixture.cases.forks.outline import STATE, Ending, Item, Part, Plain, Result, Together, Turn, is_a
+from agui_fixture.cases.forks.outline import STATE, Item, Part, PartEnd, Plain, Result, Together, TurnOutline, is_a
 from agui_fixture.cases.forks.shapes import another, emptied, lacking
 from agui_fixture.cases.forks.variant import App, Variant, maybe, until, until_settled, with_items
 from agui_fixture.protocol import order
@@ -15,7 +15,7 @@ T = TypeVar("T")
 TOOL_ERROR = {"error": "The service is unavailable"}
 
 
-def tools(turns: Sequence[Turn], _app: App) -> Iterator[Variant]:
+def tools(turns: Sequence[TurnOutline], _app: App) -> Iterator[Variant]:
     names = {call.label: call.name for turn in turns for call in turn.calls}
     for at, turn in enumerate(turns):
         results = [(names[item.call], item) for item in turn.items if isinstance(item, Result) and item.call in names]
@@ -32,12 +32,12 @@ def _first_of_each(named: list[tuple[str, T]]) -> Iterable[tuple[str, T]]:
     return first.items()
 
 
-def _results(turns: Sequence[Turn], at: int, result: Result, name: str) -> Iterator[Variant]:
-    def variant(change: str, words: str, rank: int, played: list[Turn]) -> Variant:
+def _results(turns: Sequence[TurnOutline], at: int, result: Result, name: str) -> Iterator[Variant]:
+    def variant(change: str, words: str, rank: int, played: list[TurnOutline]) -> Variant:
         change = f"{name}-result-{change}"
         return Variant(change, f"the result of `{name}` {words}", at, played, rank, name, key=change)
 
-    def holding(content: Any) -> list[Turn]:
+    def holding(content: Any) -> list[TurnOutline]:
         changed = _swapped(turns, at, result, [replace(result, content=content)])
         return until_settled(retold(changed, result.call, "content", content), at)
 
@@ -54,7 +54,7 @@ def _results(turns: Sequence[Turn], at: int, result: Result, name: str) -> Itera
     yield variant("never-comes", "never comes", 2, failing(turns, at, result, None))
 
 
-def failing(turns: Sequence[Turn], at: int, result: Result, instead: Result | None) -> list[Turn]:
+def failing(turns: Sequence[TurnOutline], at: int, result: Result, instead: Result | None) -> list[TurnOutline]:
     """The run finishes without what the agent went on to say, since that told of a success."""
     items = turns[at].items
     place = items.index(result)
@@ -71,7 +71,7 @@ def _loose_ends(before: Sequence[Item], after: Sequence[Item]) -> Iterator[Item]
     later = {item.label for item in after if isinstance(item, Part)}
     for item in after:
         match item:
-            case Ending(label) if label in begun:
+            case PartEnd(label) if label in begun:
                 yield item
             case Result(call) if call not in later:
                 yield item
@@ -79,8 +79,8 @@ def _loose_ends(before: Sequence[Item], after: Sequence[Item]) -> Iterator[Item]
                 yield item
 
 
-def _calls(turns: Sequence[Turn], at: int, call: Part) -> Iterator[Variant]:
-    def variant(change: str, words: str, rank: int, changed: list[Turn], spare: int = 0) -> Variant:
+def _calls(turns: Sequence[TurnOutline], at: int, call: Part) -> Iterator[Variant]:
+    def variant(change: str, words: str, rank: int, changed: list[TurnOutline], spare: int = 0) -> Variant:
         # An app may refuse such a call, so it need not answer it, and may show no prompt.
         played = [*until(changed, at), maybe()] if call in turns[at].waiting else until_settled(changed, at)
         change = f"{call.name}-{change}"
@@ -111,11 +111,11 @@ def _calls(turns: Sequence[Turn], at: int, call: Part) -> Iterator[Variant]:
         yield variant("in-parallel", f"a second call of `{call.name}` comes beside the first", 4, changed, spare)
 
 
-def _swapped(turns: Sequence[Turn], at: int, old: Item, new: list[Item]) -> list[Turn]:
+def _swapped(turns: Sequence[TurnOutline], at: int, old: Item, new: list[Item]) -> list[TurnOutline]:
     return with_items(turns, at, [each for item in turns[at].items for each in (new if item is old else [item])])
 
 
-def retold(turns: Sequence[Turn], call: str, what: str, value: Any) -> list[Turn]:
+def retold(turns: Sequence[TurnOutline], call: str, what: str, value: Any) -> list[TurnOutline]:
     """A snapshot of the messages would undo a change to a call's `args` or to its result's `content`."""
     id, text = f"${{id.{call}}}", values.embed(value)
 

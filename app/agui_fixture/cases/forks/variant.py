@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from agui_fixture.cases.forks.outline import Item, Part, Turn, exchange_of
+from agui_fixture.cases.forks.outline import Item, Part, TurnOutline, exchange_of
 
 Family = Literal["break", "tools", "same-content", "user"]
 
@@ -31,7 +31,7 @@ class Variant:
     change: str  # The fork's name, without its turn.
     title: str  # It goes on from "In turn 2, ", unless the change is to every turn.
     at: int | None  # The turn that is changed, from 0.
-    turns: Sequence[Turn]
+    turns: Sequence[TurnOutline]
     rank: int  # The lower it is, the sooner the fork is played.
     subject: str | None = None
     spare: int = 0  # How many requests may come past the required turns.
@@ -39,21 +39,21 @@ class Variant:
     key: str | None = None  # Of the variants with one key, only the first is played.
 
 
-def with_items(turns: Sequence[Turn], at: int, items: Sequence[Item]) -> list[Turn]:
+def with_items(turns: Sequence[TurnOutline], at: int, items: Sequence[Item]) -> list[TurnOutline]:
     return [*turns[:at], replace(turns[at], items=items), *turns[at + 1 :]]
 
 
-def until(turns: Sequence[Turn], at: int) -> list[Turn]:
+def until(turns: Sequence[TurnOutline], at: int) -> list[TurnOutline]:
     """The conversation, with this turn as its last."""
     return [*turns[:at], replace(turns[at], after=[step for step in turns[at].after if step.action != "reload"])]
 
 
-def until_settled(turns: Sequence[Turn], at: int) -> list[Turn]:
+def until_settled(turns: Sequence[TurnOutline], at: int) -> list[TurnOutline]:
     """The conversation to the end of this turn's exchange."""
     return until(turns, exchange_of(turns, at)[-1])
 
 
-def maybe(*items: Item, kind: str | None = None) -> Turn:
+def maybe(*items: Item, kind: str | None = None) -> TurnOutline:
     """A turn for a request that an app may make, and need not. By default the agent says a word to it."""
     said = items or [Part("say", "noted", "Understood.")]
-    return Turn(said, when={"kind": kind} if kind else {}, options={"optional": True})
+    return TurnOutline(said, when={"kind": kind} if kind else {}, options={"optional": True})

@@ -6,8 +6,8 @@ from typing import Any
 from agui_fixture.cases import values
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.forks.labels import REFERENCE
-from agui_fixture.cases.forks.literal import Step
-from agui_fixture.cases.forks.outline import Ending, Item, Part, Plain, Result, Together, Turn
+from agui_fixture.cases.forks.literal import StepDocument
+from agui_fixture.cases.forks.outline import Item, Part, PartEnd, Plain, Result, Together, TurnOutline
 from agui_fixture.cases.forks.plain import literal
 from agui_fixture.protocol import order
 
@@ -17,7 +17,7 @@ _STOPS = ("error", "finish", "drop", "close")
 _HEADS = {"say": {"role": "assistant"}, "think": {"role": "reasoning"}, "call": {}}
 
 
-def written(base: Case, turns: Sequence[Turn], **keys: Any) -> Case:
+def written(base: Case, turns: Sequence[TurnOutline], **keys: Any) -> Case:
     """`base` gives what is not part of any turn, and `keys` go on top."""
     # These rest on a `when` that is left out, and on a `tool` that a fork may replace.
     unmet = ("context", *(_TOOL_NEEDS if "tool" in keys else ()))
@@ -34,7 +34,7 @@ def written(base: Case, turns: Sequence[Turn], **keys: Any) -> Case:
     return Case.model_validate(document | keys)
 
 
-def _user(turns: Sequence[Turn]) -> list[dict[str, Any]]:
+def _user(turns: Sequence[TurnOutline]) -> list[dict[str, Any]]:
     """A gate that a fork has cut off is not opened."""
     items = [item for turn in turns for item in turn.items]
     gates = {item.value["name"] for item in items if isinstance(item, Plain) and item.action == "gate"}
@@ -49,7 +49,7 @@ class _Writer:
         self._used: set[str] = set()
         self._latest_call: str | None = None
 
-    def turns(self, turns: Sequence[Turn]) -> list[dict[str, Any]]:
+    def turns(self, turns: Sequence[TurnOutline]) -> list[dict[str, Any]]:
         documents = [self._turn(turn) for turn in turns]
         values.map_strings(documents, lambda text, _: self._used.update(found[1] for found in REFERENCE.findall(text)))
         for options in self._labelled:
@@ -57,7 +57,7 @@ class _Writer:
                 del options["as"]
         return documents
 
-    def _turn(self, turn: Turn) -> dict[str, Any]:
+    def _turn(self, turn: TurnOutline) -> dict[str, Any]:
         self._latest_call = None
         head = {**({"when": turn.when} if turn.when else {}), **turn.options}
         if turn.http:
@@ -65,11 +65,11 @@ class _Writer:
         steps = []
         for item in turn.items:
             first, *rest = self._steps(item)
-            trace = None if isinstance(item, Ending | Together) or "approval" in first else item.trace
+            trace = None if isinstance(item, PartEnd | Together) or "approval" in first else item.trace
             steps += [{**first, "trace": trace} if trace else first, *rest]
         return {**head, "steps": steps}
 
-    def _steps(self, item: Item) -> Iterator[Step]:
+    def _steps(self, item: Item) -> Iterator[StepDocument]:
         match item:
             case Part(extra=None):
                 yield {item.action: self._part(item)}
@@ -77,9 +77,9 @@ class _Writer:
                 yield from self._spelt_out(item)
             case Together():
                 yield {"call": [self._part(call) for call in item.calls]}
-            case Ending() if (part := self._parts[item.label]).extra is not None:
+            case PartEnd() if (part := self._parts[item.label]).extra is not None:
                 yield _event(_KINDS[part.action].end, part)
-            case Ending():
+            case PartEnd():
                 yield {"end": self._use(item.label)}
             case Result():
                 call = {} if item.call == self._latest_call else {"for": self._use(item.call)}
@@ -101,7 +101,7 @@ class _Writer:
         options |= {key: value for key, value in more.items() if value}
         return self._label(options | ({"style": "chunk"} if part.style == "chunk" else {}), part.label)
 
-    def _spelt_out(self, part: Part) -> Iterator[Step]:
+    def _spelt_out(self, part: Part) -> Iterator[StepDocument]:
         self._parts[part.label] = part
         kind = _KINDS[part.action]
         head = {kind.id: part.id or f"${{new.{part.label}}}", **_HEADS[part.action], **(part.extra or {})}
@@ -122,7 +122,7 @@ class _Writer:
         return label
 
 
-def _event(type: str, part: Part, fields: dict[str, Any] | None = None) -> Step:
+def _event(type: str, part: Part, fields: dict[str, Any] | None = None) -> StepDocument:
     owner = {key: value for key, value in (part.extra or {}).items() if key == "subagentRunId"}
     step = literal({"type": type, _KINDS[part.action].id: part.wire_id, **owner, **(fields or {})})
     return {step.action: step.value}

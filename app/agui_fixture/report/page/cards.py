@@ -74,7 +74,7 @@ def _replay(row: Row) -> str:
 
 
 def _lanes(row: Row) -> str:
-    steps = wording.steps(row)
+    steps = wording.lane_lines(row)
     marked = next((place for place, step in enumerate(steps) if step.diverges), 0)
     shown = steps[max(0, marked + 10 - LANE_LINES) :][:LANE_LINES]
     head = "".join(f"<th>{name}</th>" for name in wording.LANES)
@@ -86,6 +86,6 @@ def _lanes(row: Row) -> str:
     return folded("TraceEvents", table + states)
 
 
-def _lane_line(step: wording.Step) -> str:
+def _lane_line(step: wording.LaneLine) -> str:
     cells = "".join(f"<td>{text(cell)}</td>" for cell in step[:4])
     return f'<tr class="diverges">{cells}</tr>' if step.diverges else f"<tr>{cells}</tr>"

@@ -4,7 +4,7 @@ export type Reply =
   | About
   | Accepted
   | At
-  | Attachment
+  | AttachReply
   | Brief
   | CaseSummary
   | Cases
@@ -54,7 +54,7 @@ export interface At {
   index: number;
   type: string;
 }
-export interface Attachment {
+export interface AttachReply {
   script: string;
   agentUrls: string[];
   agentRequests: RequestRule[];
