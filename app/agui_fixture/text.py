@@ -28,6 +28,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def times(count: int | None) -> str:
+    """An expectation with no count asks for at least one."""
+    return "at least once" if count is None else "once" if count == 1 else f"{count} times"
+
+
 def command_line(words: Iterable[str], platform: str = sys.platform) -> str:
     """A command to paste into this platform's shell, which on Windows is PowerShell."""
     if platform != "win32":

@@ -1,12 +1,13 @@
 """Writes a case as a file that a person would have written."""
 
 import re
-from typing import Any
+from typing import Any, get_args
 
 import yaml
 from yamlcore import CoreDumper
 
 from agui_fixture.cases.case import Case
+from agui_fixture.cases.steps import Word
 from agui_fixture.protocol.sse import dumps
 
 _WIDTH = 120
@@ -26,7 +27,6 @@ _FIRST_OPTION = {
     "hang": "deadline",
     "trace": "kind",
 }
-_WORDS = ("call", "execute", "approval", "start", "finish", "hang", "close", "drop")
 _TIMES = ("pace", "takes", "after", "deadline")
 _SECTIONS = ("tool", "user", "turns", "on_stop", "connect", "expect", "healthy")
 
@@ -95,7 +95,7 @@ def _short(node: dict[str, Any]) -> _Lines:
 def _step(step: dict[str, Any]) -> Any:
     lines = _Lines({action: _value(action, value) for action, value in step.items()})
     match list(lines.items()):
-        case [(action, value)] if action in _WORDS and not value:
+        case [(action, value)] if action in get_args(Word) and not value:
             return action
     return lines
 

@@ -1,10 +1,10 @@
 """`agui-fixture record`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agui_fixture.cli.import_ import add_case_file_options
+from agui_fixture.cli.options import add_config_option
 from agui_fixture.errors import FixtureError
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     add_case_file_options(parser)
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=int, default=8421, help="0 takes a free one (default: %(default)s)")
-    parser.add_argument("--config", type=Path, metavar="FILE", help="settings (default: ./agui-fixture.yaml)")
+    add_config_option(parser)
     parser.add_argument("--allow-origin", action="append", default=[], metavar="URL", help="a further browser origin")
     parser.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="a further Host name")
 

@@ -13,7 +13,8 @@ APPROVAL = "healthy-approval"
 # An app may draw a card for any tool, so a conversation of its own tools has one of the backend's too.
 BACKEND_TOOL = DeclaredTool("look_up_orchard", {"topic": "autumn fruit"}, "backend")
 _LENIENT = {"laws": True, "requests": {"run": {"min": 1}}}
-_CLOSING = {"optional": True, "steps": [{"say": "That is all for now."}]}
+_GOODBYE = {"say": "That is all for now."}
+_CLOSING = {"optional": True, "steps": [_GOODBYE]}
 
 
 def _case(description: str, **fields: Any) -> Case:
@@ -44,7 +45,7 @@ def backend_tool(tool: Tool, stateless: bool) -> Case:
         f"The tool {tool.name} is called, and succeeds.",
         input="Please look into this",
         tool={"name": tool.name, "args": tool.args, "responses": [good], "state": None if stateless else tool.state},
-        turns=[{"steps": [{"call": {"chunks": 2}}, "execute", *_CLOSING["steps"]]}, _CLOSING],  # type: ignore[misc]
+        turns=[{"steps": [{"call": {"chunks": 2}}, "execute", _GOODBYE]}, _CLOSING],
     )
 
 
@@ -55,7 +56,7 @@ def approval(tool: Tool) -> Case:
         input="Please look into this",
         tool=backend_tool(tool, stateless=False).to_document()["tool"],
         user=["send", "approve"],
-        turns=[asking, {"steps": [{"execute": "asked"}, {"say": "That is all for now."}]}],
+        turns=[asking, {"steps": [{"execute": "asked"}, _GOODBYE]}],
     )
 
 

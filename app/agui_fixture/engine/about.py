@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from agui_fixture.cases.expect import Checkpoint, Count, Ending, Expect, ExpectedElement, ExpectedUi, Phrases
 from agui_fixture.cases.loader import LoadedCase
 from agui_fixture.engine.laws.quoting import quote
+from agui_fixture.text import times
 from agui_fixture.model.results import About
 from agui_fixture.model.trace import Status
 
@@ -54,7 +55,7 @@ def _expectations(expect: Expect) -> Iterator[str]:
             else f"The app sends a `{kind}` request {_how_often(count)}."
         )
     if expect.executions is not None:
-        yield f"The tool runs {_times(expect.executions)}." if expect.executions else "The tool does not run."
+        yield f"The tool runs {times(expect.executions)}." if expect.executions else "The tool does not run."
     if expect.page_errors is not None or expect.console_errors is not None:
         yield "The page throws no error."
 
@@ -70,7 +71,7 @@ def _of_ending(ending: Ending) -> Iterator[str]:
     yield from _of_phrases(ending.text) if ending.text else ()
     yield from map(_of_element, ending.elements)
     for call in ending.calls:
-        yield f"has called `{call.path}` {'at least once' if call.count is None else _times(call.count)}"
+        yield f"has called `{call.path}` {times(call.count)}"
 
 
 def _of_ui(ui: ExpectedUi) -> Iterator[str]:
@@ -97,7 +98,7 @@ def _of_phrases(phrases: Phrases) -> Iterator[str]:
 
 def _of_element(element: ExpectedElement) -> str:
     words = [f"{'does not show' if element.count == 0 else 'shows'} `{element.target}`"]
-    words += [_times(element.count)] if element.count else []
+    words += [times(element.count)] if element.count else []
     words += [f"with {quote(element.text)}"] if element.text else []
     words += [] if element.value is None else ["with the value that the case gives"]
     words += [] if element.in_viewport is None else ["in view" if element.in_viewport else "out of view"]
@@ -114,11 +115,7 @@ def _listed(clauses: list[str], last: str = ", and ") -> str:
 
 def _how_often(count: Count) -> str:
     if count.max is None:
-        return f"at least {_times(count.min)}"
+        return f"at least {times(count.min)}"
     if not count.min:
-        return f"at most {_times(count.max)}"
-    return _times(count.max) if count.min == count.max else f"from {count.min} to {count.max} times"
-
-
-def _times(count: int) -> str:
-    return "once" if count == 1 else f"{count} times"
+        return f"at most {times(count.max)}"
+    return times(count.max) if count.min == count.max else f"from {count.min} to {count.max} times"

@@ -22,6 +22,7 @@ from agui_fixture.text import without_payloads
 # These are faults in any app, whether or not the case applies to it.
 ALWAYS = ("crash", "ungated", "repeated")
 NOTHING_SHOWS = "The page shows nothing of a run, so it cannot be judged."
+_NEEDS_DRIVER = "Only `check` and `explore` can judge this case."
 
 
 class Driven(NamedTuple):
@@ -33,9 +34,7 @@ class Driven(NamedTuple):
     def check(self, ending: Ending) -> Outcome:
         """The elements and the calls of an ending."""
         if self.view is None:
-            return Outcome(
-                gaps=[gap("Only `check` and `explore` can judge this case.")] if ending.elements or ending.calls else []
-            )
+            return Outcome(gaps=[gap(_NEEDS_DRIVER)] if ending.elements or ending.calls else [])
         readings = [(item.elements.at, item.elements.found) for item in _observations(self.view.play) if item.elements]
         elements = check_elements(ending.elements, self.expect, readings, "At the end")
         return elements + check_calls(ending, self.expect, self.view.film)
@@ -64,7 +63,7 @@ def judge_driven(play: Play, timeline: Timeline) -> Driven:
         and any(item.done for item in observations)
     ):
         outcome.gaps += (
-            [gap("Only `check` and `explore` can judge this case.")] if expect.needs_driver or attached else []
+            [gap(_NEEDS_DRIVER)] if expect.needs_driver or attached else []
         )
         return Driven(expect, outcome)
 

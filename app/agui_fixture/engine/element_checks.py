@@ -7,7 +7,7 @@ from agui_fixture.engine.outcome import Outcome
 from agui_fixture.engine.seen.film import Film, Still
 from agui_fixture.model.findings import At, fault, gap
 from agui_fixture.model.frames import Element
-from agui_fixture.text import without_secrets
+from agui_fixture.text import times, without_secrets
 
 Found = Sequence[Sequence[Element]]
 
@@ -35,7 +35,7 @@ def check_elements(
 
 def _problem(expected: ExpectedElement, found: Sequence[Element]) -> str | None:
     if expected.count not in (None, len(found)) or (expected.count is None and not found):
-        return f"shows {_times(len(found))}, and should show {_times(expected.count)}"
+        return f"shows {times(len(found))}, and should show {times(expected.count)}"
     tests: list[tuple[object, Callable[[Element], bool], Callable[[Element], str]]] = [
         (
             expected.text,
@@ -66,10 +66,6 @@ def _problem(expected: ExpectedElement, found: Sequence[Element]) -> str | None:
     return None
 
 
-def _times(count: int | None) -> str:
-    return "at least once" if count is None else "once" if count == 1 else f"{count} times"
-
-
 def _cause(film: Film, still: Still) -> At:
     """A frame that is taken before an action or a run has the calls that something earlier led to."""
     return film[max(still.position - 1, 0)].at if still.action or still.at["type"] == "REQUEST" else still.at
@@ -82,7 +78,7 @@ def check_calls(ending: Ending, expect: Expect, film: Film) -> Outcome:
         made = [_cause(film, still) for still in film for each in still.frame.calls if place in each.matches]
         if call.count not in (None, len(made)) or (call.count is None and not made):
             what = " ".join(filter(None, [call.method, call.path, call.body_has and f'with "{call.body_has}"']))
-            message = f"{what} was sent {_times(len(made))}, and should be sent {_times(call.count)}."
+            message = f"{what} was sent {times(len(made))}, and should be sent {times(call.count)}."
             others = [
                 (_cause(film, still), each.method)
                 for still in film

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from agui_fixture.model.findings import At
 from agui_fixture.model.trace import Status
 
-Count = Annotated[int, Field(ge=0, le=2**31)]
+Number = Annotated[int, Field(ge=0, le=2**31)]
 Control = Literal["approve", "reject", "retry", "stop", "new_thread"]
 
 
@@ -34,7 +34,7 @@ class Call(_Reported):
     method: str
     path: str
     digest: str = Field(description="A hash of the body, without its ids and times.")
-    matches: list[Count] = Field([], description="The entries of `expect.calls` that it fits.")
+    matches: list[Number] = Field([], description="The entries of `expect.calls` that it fits.")
     ambient: bool = Field(False, description="A timer made it that ran before the user did anything.")
 
 
@@ -45,11 +45,11 @@ class Frame(_Reported):
     moment: Literal["action", "step", "rest", "later"] = Field(
         "step", description="Just before a user's action; after a step; at rest; or after the page's timers ran on."
     )
-    head: Count = 0
-    tail: Count = 0
+    head: Number = 0
+    tail: Number = 0
     items: list[Item] = []
     input: Literal["ready", "locked", "gone"]
-    streams: Count = Field(0, description="How many runs the app still has open.")
+    streams: Number = Field(0, description="How many runs the app still has open.")
     offers: list[Control] = []
     matched: list[Status | Control] = Field([], description="The selectors of the settings that match something new.")
     typed: str | None = Field(None, description="The text that the user's action put on the page.")

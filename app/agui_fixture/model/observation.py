@@ -5,12 +5,11 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from agui_fixture import limits
-from agui_fixture.model.frames import Elements, Frame, Obstacle, Picture
+from agui_fixture.model.frames import Elements, Frame, Obstacle, Picture, Number
 from agui_fixture.model.results import UiState
 from agui_fixture.model.trace import Fact, Kind, Sensor
 
 Id = Annotated[str, Field(min_length=1, max_length=limits.ID_LENGTH)]
-Number = Annotated[int, Field(ge=0, le=2**31)]
 Numbers = Annotated[list[Number], Field(max_length=1000, fail_fast=True)]
 _EXAMPLE: dict[str, Any] = {"runId": "t1", "caseId": "tool-failure", "ui": {"status": "error", "retry": True}}
 

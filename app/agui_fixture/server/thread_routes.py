@@ -16,7 +16,7 @@ from agui_fixture.engine.journal import Addressed, Ended, ThreadDeleted, ThreadE
 from agui_fixture.errors import FixtureError, not_found
 from agui_fixture.protocol import copilotkit, sse, threads
 from agui_fixture.protocol.events import Event
-from agui_fixture.server.asgi import JSON, Headers, invalid
+from agui_fixture.server.asgi import JSON, Reply, invalid
 from agui_fixture.server.service import Service
 from agui_fixture.server.store import StoredTrial
 
@@ -43,7 +43,7 @@ class _Posted(_Edit, total=False):
 _posted = TypeAdapter(_Posted)
 
 
-def answer(service: Service, route: copilotkit.Route, trial_id: str | None, raw: bytes) -> tuple[int, Headers, bytes]:
+def answer(service: Service, route: copilotkit.Route, trial_id: str | None, raw: bytes) -> Reply:
     editable = copilotkit.edits_threads(service.info(trial_id))
     if route.action == "list":
         return 200, [JSON], to_json(_listed(service, trial_id, dict(parse_qsl(route.query)), editable))

@@ -103,7 +103,7 @@ def line(row: Row, detail: DetailView | None) -> LineView:
 
 
 def evidence(row: Row) -> EvidenceView:
-    listed = [wording.explanation({**row, "findings": [], "diagnosis": None, "waitingFor": None})]
+    listed = [wording.explanation({**row, "findings": []})]
     observed = f"{wording.LANES[-1]} ({row['sensor']})" if row["sensor"] else wording.LANES[-1]
     return {
         "verdict": row["verdict"],

@@ -116,7 +116,6 @@ class TurnOutline:
 
 BREAKS = ("error", "RUN_ERROR", "hang", "close", "drop")
 STATE = ("state", "patch")
-SNAPSHOTS = ("messages", "MESSAGES_SNAPSHOT")
 
 
 def is_a(item: Item, *kinds: str) -> bool:

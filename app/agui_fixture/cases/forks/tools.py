@@ -130,7 +130,8 @@ def retold(turns: Sequence[TurnOutline], call: str, what: str, value: Any) -> li
         return [told(item) for item in node] if isinstance(node, list) else node
 
     def item_told(item: Item) -> Item:
-        snapshot = isinstance(item, Plain) and is_a(item, "messages", "MESSAGES_SNAPSHOT")
-        return replace(item, value=told(item.value)) if snapshot and isinstance(item, Plain) else item
+        if isinstance(item, Plain) and is_a(item, "messages", "MESSAGES_SNAPSHOT"):
+            return replace(item, value=told(item.value))
+        return item
 
     return [replace(turn, items=[item_told(item) for item in turn.items]) for turn in turns]
