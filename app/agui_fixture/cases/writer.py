@@ -39,7 +39,7 @@ class Shared:
     paced: bool
     checked: bool
     ids: dict[str, str] = field(default_factory=dict)  # For each label, how to write its id.
-    operations: dict[str | None, str] = field(default_factory=dict)  # Of each call that was executed.
+    operations: dict[str | None, str] = field(default_factory=dict)  # Each executed call has one.
     gates: set[str] = field(default_factory=set)
     checkpoints: set[str] = field(default_factory=set)
     steps: int = 0
@@ -61,10 +61,10 @@ class Writer:
         self.labels: dict[str, None] = {}
         self.slots: dict[str, None] = {}
         self.constants = {"caseId": shared.id, "operation": shared.case.operation}
-        self.carry: Carried | None = None  # Goes on the next event.
+        self.carry: Carried | None = None  # The next event carries this.
         self.endings: dict[str, list[dict[str, Any]]] = {}  # The END events of parts left open.
         self.latest_call: str | None = None
-        self.run_id: str | None = None  # Of the open run.
+        self.run_id: str | None = None  # It is set while a run is open.
         self._needs_start = not bare
         self._first_run = traced
         self._traced = traced

@@ -32,7 +32,7 @@ class _Run:
 class ChannelProxy:
     def __init__(self, recording: Recording, now: Callable[[], float]) -> None:
         self._recording, self._now = recording, now
-        self._runs: dict[str, _Run] = {}  # By join token.
+        self._runs: dict[str, _Run] = {}  # The key is a join token.
 
     def redirected(self, credentials: Any, ticket: int, answer: ChannelAnswer, scope: Scope) -> dict[str, Any]:
         """The credentials with this proxy in place of the realtime host."""

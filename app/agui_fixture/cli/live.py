@@ -84,7 +84,7 @@ def _failure(exchange: Exchange) -> str | None:
 def capture_of(tape: Tape) -> Capture:
     """The runs that are over, and what the user did up to the next one."""
     capture, actions = Capture("a recording", []), tape.session.actions
-    places = [0]  # For each number of runs, how many of them are turns of the case.
+    places = [0]  # `places[n]` says how many of the first n runs are turns of the case.
     for number, run in enumerate(takewhile(lambda each: each.end, tape.runs), 1):
         exchange, notes = _exchange(run)
         capture.notes += [f"run {number}: {note}" for note in notes]

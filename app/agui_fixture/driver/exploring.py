@@ -39,7 +39,7 @@ class Exploring:
     plan: ExploreOptions
     on_fork: Callable[[int, int, int], None]  # It is told the forks done, their number, and the findings so far.
     coverage: list[str] = field(default_factory=list)
-    smallest: list[tuple[str, Finding, Case]] = field(default_factory=list)  # For each finding, a name and a case.
+    smallest: list[tuple[str, Finding, Case]] = field(default_factory=list)  # A fork's name and case go with each.
     _began: float = field(default_factory=monotonic)
     _cases: dict[str, Fork] = field(default_factory=dict)
 

@@ -33,7 +33,7 @@ class Guard:
 
     def __init__(self, server: str, pattern: str, allowed: list[str]) -> None:
         self._server, self._pattern, self._allowed = f"{server}/", pattern, tuple(allowed)
-        self.wards: dict[str, Ward] = {}  # By browser context.
+        self.wards: dict[str, Ward] = {}  # The key is the id of a browser context.
 
     async def watch(self, browser: Browser) -> None:
         self._session = await browser.new_browser_cdp_session()

@@ -19,7 +19,7 @@ def bugs_in(row: Row) -> set[Bug]:
 
 
 def is_doubtful(take: Take) -> bool:
-    """Load or luck may lie behind this verdict."""
+    """A busy machine or a race may have caused this verdict, so the case is played again alone."""
     return not take.row["known"] and (take.row["verdict"] in ("fail", "not-observed") or "unreachable" in take.codes)
 
 

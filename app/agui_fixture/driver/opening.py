@@ -55,7 +55,7 @@ class _Visit:
     def __init__(self, stage: Stage, tab: Tab, job: Job) -> None:
         self._stage, self._tab, self._job = stage, tab, job
         self._trial_id: str | None = None
-        self._loads = 0  # Those that the driver did not cause.
+        self._loads = 0  # It counts the page loads that the driver did not cause.
         self._changed = asyncio.Event()
         tab.page.on("domcontentloaded", lambda _: self._note_load())
         tab.page.on("close", lambda _: self._changed.set())

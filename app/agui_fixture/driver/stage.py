@@ -73,7 +73,7 @@ class Stage:
         pictures = [at for place, at in enumerate(film) if any(place in (each - 1, each) for each in wrong[:2])]
         second = await self.play(replace(first.job, alone=True, pictures=pictures, **changes))
         kept, dropped = (first, second) if (first.codes - second.codes) & _NEED_NO_REPEAT else (second, first)
-        if dropped.job.counts:  # Other trials may rest on a healthy run.
+        if dropped.job.counts:  # A healthy run stays, since other trials are compared with it.
             await self.forget(dropped.trial.id)
         if kept is second and (
             lucky := [each for each in first.row["findings"] if "at" in each and each["code"] not in second.codes]

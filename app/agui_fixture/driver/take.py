@@ -45,7 +45,7 @@ class Job:
     rerun: str | None = None
     alone: bool = False  # Nothing else runs, and each wait has some real time added.
     pictures: Sequence[At] = ()
-    last_picture: bool = False  # Whatever the verdict.
+    last_picture: bool = False  # The last screen is pictured even after a pass.
     notes: Sequence[str] = ()
     acting: "Callable[[Tab, Trial, Job, User], Awaitable[None]] | None" = None  # It takes the place of `act`.
 
@@ -127,7 +127,7 @@ async def take(tab: Tab, trial: Trial, job: Job, site: Site) -> Take:
     except (FrozenError, Error) as error:
         # A starved machine can cause either, so it is held against the app only when nothing else runs.
         what = f"The page crashed or left: {first_line(error)}" if isinstance(error, Error) else "The page froze."
-        blamed = job.alone and not tab.page.is_closed()  # Only a person closes a page.
+        blamed = job.alone and not tab.page.is_closed()  # A closed page is a person's doing, not the app's.
         told.append({"obstacle": {"code": "crash" if blamed else "not-driven", "message": what}})
         await tab.page.context.close()
     for picture in pictures.values():

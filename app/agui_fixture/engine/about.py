@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 from agui_fixture.cases.expect import Checkpoint, Count, Ending, Expect, ExpectedElement, ExpectedUi, Phrases
 from agui_fixture.cases.loader import LoadedCase
 from agui_fixture.engine.laws.quoting import quote
-from agui_fixture.text import times
 from agui_fixture.model.results import About
 from agui_fixture.model.trace import Status
+from agui_fixture.text import times
 
 _LOOKS: dict[Status, str] = {
     "idle": "no status",

@@ -62,9 +62,7 @@ def judge_driven(play: Play, timeline: Timeline) -> Driven:
         and any(frame.moment == "later" for frame in frames)
         and any(item.done for item in observations)
     ):
-        outcome.gaps += (
-            [gap(_NEEDS_DRIVER)] if expect.needs_driver or attached else []
-        )
+        outcome.gaps += [gap(_NEEDS_DRIVER)] if expect.needs_driver or attached else []
         return Driven(expect, outcome)
 
     view = View(play, timeline, learnt(attached.healthy, tuple(each.length for each in attached.healthy)))

@@ -30,7 +30,7 @@ class Moment(NamedTuple):
 
 @dataclass
 class Evidence:
-    observed: list[Fact] = field(default_factory=list)  # Up to the first gap.
+    observed: list[Fact] = field(default_factory=list)  # It ends where an observation is missing.
     sensor: Sensor | None = None
     has_events: bool = False
     missing: str | None = None

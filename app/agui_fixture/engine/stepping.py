@@ -118,7 +118,7 @@ def _stops(frames: list[_Frame], burst: bool) -> list[int]:
 
 
 def _spread(places: list[int], most: int) -> list[int]:
-    """The first two, where a page draws for the first time and for the first time again, then even strides."""
+    """Picks the first two places, where a page first draws and first redraws, and then others at even strides."""
     if len(places) <= most or not most:
         return places[:most]
     return places[:2] + [places[1 + (len(places) - 2) * step // (most - 2)] for step in range(1, most - 1)]

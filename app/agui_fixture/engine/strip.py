@@ -39,7 +39,7 @@ def _strip(play: Play, timeline: Timeline, wrong: list[At]) -> list[Shot]:
     shots: list[Shot] = []
     for _, alike in groupby((at for at, _ in groupby(places)), lambda at: (at["turn"], at["type"])):
         run = list(alike)
-        # Of a run of deltas, the ends are enough.
+        # The first and the last of several like events stand for them all.
         for at in (at for at in run if at in (run[0], run[-1]) or at in wrong or key_of(at) in pictures):
             shots.append({"at": at, "picture": pictures[key_of(at)]} if key_of(at) in pictures else {"at": at})
     if None in pictures and shots:

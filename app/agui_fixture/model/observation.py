@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from agui_fixture import limits
-from agui_fixture.model.frames import Elements, Frame, Obstacle, Picture, Number
+from agui_fixture.model.frames import Elements, Frame, Number, Obstacle, Picture
 from agui_fixture.model.results import UiState
 from agui_fixture.model.trace import Fact, Kind, Sensor
 

@@ -106,7 +106,7 @@ def sightings(rows: Iterable[Row]) -> list[Sighting]:
 
 
 def grouped(found: Iterable[Sighting]) -> dict[Bug, list[Sighting]]:
-    """By their bug, the worst first, and then those that most rows show."""
+    """Groups sightings by their bug. The worst code comes first, and then the bug that most rows show."""
     groups: dict[Bug, list[Sighting]] = {}
     for row, finding in found:
         groups.setdefault(bug_of(finding), []).append((row, finding))

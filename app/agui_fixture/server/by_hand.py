@@ -56,7 +56,7 @@ def _keep(service: Service, play: Play) -> bool:
 
 async def hold(service: Service, play: Play, run: Run | None, upcoming: Upcoming, waiter: Waiter) -> None:
     """Waits for the person, with no deadline. With no run, it is a driver that waits."""
-    if not by_hand.is_on(play.setup):  # They ran on while the last event was being written.
+    if not by_hand.is_on(play.setup):  # The person left step mode while the last event was being written.
         return
     paused = Paused(len(play.setup.of(Paused)) + 1, play.loaded.id, run, upcoming)
     was_stopped = run and play.is_stopped(run)

@@ -19,7 +19,7 @@ class Ticket:
     feed: Callable[[Any], Feed]  # It is given the last event id that the client has seen.
     refusal: Fault | None = None
     joined: asyncio.Event = field(default_factory=asyncio.Event)
-    wakers: set[Callable[[], None]] = field(default_factory=set)  # Of the sockets that wait for the feed.
+    wakers: set[Callable[[], None]] = field(default_factory=set)  # Each wakes a socket that waits.
 
 
 class Tickets:

@@ -19,7 +19,7 @@ _HEADS = {"say": {"role": "assistant"}, "think": {"role": "reasoning"}, "call": 
 
 def written(base: Case, turns: Sequence[TurnOutline], **keys: Any) -> Case:
     """`base` gives what is not part of any turn, and `keys` go on top."""
-    # These rest on a `when` that is left out, and on a `tool` that a fork may replace.
+    # These needs are dropped, since they depend on a `when` that is left out, or on a `tool` that a fork replaces.
     unmet = ("context", *(_TOOL_NEEDS if "tool" in keys else ()))
     needs = [need for need in dict.fromkeys([*base.needs, *keys.pop("needs", ())]) if need not in unmet]
     document: dict[str, Any] = {"version": 1, "input": base.input}
