@@ -10,6 +10,9 @@ from agui_fixture.model.findings import At
 from agui_fixture.model.trace import Kind
 from agui_fixture.protocol.channel import Fault
 
+# These keys of an event's `metadata` hold its trace event and its checkpoint.
+OUR_METADATA = ("fixture", "fixtureCheckpoint")
+
 
 class Carried(NamedTuple):
     """A trace event in a frame."""

@@ -3,6 +3,7 @@
 from itertools import islice
 from typing import Any
 
+from agui_fixture.cases.script import OUR_METADATA
 from agui_fixture.cases.values import literal
 from agui_fixture.importers.capture import CapturedFrame, Exchange, Garbled, items
 from agui_fixture.importers.cleaner import Cleaner, masked
@@ -11,7 +12,6 @@ from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.request import at
 
 _FAMILY = len("TOOL_CALL")  # This much of a type tells texts, calls and reasoning apart.
-_OUR_METADATA = ("fixture", "fixtureCheckpoint")
 _LIVE_INPUT = {"threadId": "${threadId}", "runId": "${runId}", "messages": "${request.messages}"}
 _EMPTY_INPUT: dict[str, Any] = {"tools": [], "context": [], "state": {}, "forwardedProps": {}}
 _PLACES_SHOWN = 10
@@ -133,9 +133,9 @@ class Scrubber:
             ]
         rest = {key: None if key in own else value for key, value in event.items()}
         clean: dict[str, Any] = self._cleaner.value(rest, (place,), protocol=True) | own
-        if isinstance(metadata := clean.get("metadata"), dict) and any(name in metadata for name in _OUR_METADATA):
+        if isinstance(metadata := clean.get("metadata"), dict) and any(name in metadata for name in OUR_METADATA):
             # Another trial's trace event would be taken for evidence.
-            clean["metadata"] = {name: item for name, item in metadata.items() if name not in _OUR_METADATA}
+            clean["metadata"] = {name: item for name, item in metadata.items() if name not in OUR_METADATA}
             if not clean["metadata"]:
                 del clean["metadata"]
         if event.get("type") == "MESSAGES_SNAPSHOT":

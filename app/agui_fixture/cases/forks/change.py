@@ -30,7 +30,7 @@ class ChangedResponse(ToolResponse):
         return ToolResponse.model_validate_json(literal(given))
 
 
-class Place(Model):
+class EventPlace(Model):
     turn: PositiveInt = 1
     index: NonNegativeInt = Field(description="The last event that is sent. A turn's events count from 0.")
 
@@ -38,7 +38,7 @@ class Place(Model):
 class Change(Model):
     input: str | None = None
     toolResponse: ChangedResponse | None = None
-    at: Place | None = None
+    at: EventPlace | None = None
     then: Literal["run-error", "drop", "close", "stop"] | None = None
     fork: Name | None = Field(default=None, description="A name from `GET /trials/<id>/cases/<case>/forks`.")
 

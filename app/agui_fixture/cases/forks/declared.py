@@ -10,7 +10,7 @@ from agui_fixture.cases.forks.outline import Act, Item, Part, Plain, Result, Tur
 from agui_fixture.cases.forks.shapes import varied
 from agui_fixture.cases.forks.state import delta
 from agui_fixture.cases.forks.writing import written
-from agui_fixture.cases.values import literal, map_strings
+from agui_fixture.cases.values import escaped, literal
 
 
 class DeclaredTool(NamedTuple):
@@ -21,7 +21,7 @@ class DeclaredTool(NamedTuple):
 
 def from_tools(tools: Sequence[DeclaredTool], state: Any = None) -> Case:
     """State comes first, since a snapshot of the idle app's state would undo what its tools did."""
-    turns = [*_state_turns(_as_data(state)), *(turn for n, tool in enumerate(tools, 1) for turn in _exchange(n, tool))]
+    turns = [*_state_turns(escaped(state)), *(turn for n, tool in enumerate(tools, 1) for turn in _exchange(n, tool))]
     turns = turns or [TurnOutline([_say("reply", "Hello, how can I help you today?")], before=[Act("send", "Hello")])]
     first, *rest = turns
     base = Case(description="A conversation made from the app's own tools and state.", input=first.before[0].value)
@@ -34,7 +34,7 @@ def _asked_for(turn: TurnOutline) -> TurnOutline:
 
 def _exchange(n: int, tool: DeclaredTool) -> Iterator[TurnOutline]:
     """The sentences name no tool, so that they cannot be taken for its card."""
-    call = Part("call", f"call-{n}", _as_data(tool.args), MOST_CHUNKS, name=literal(tool.name))
+    call = Part("call", f"call-{n}", escaped(tool.args), MOST_CHUNKS, name=literal(tool.name))
     items: list[Item] = [_say(f"before-{n}", f"I am starting on task {n} for you."), call]
     closing = _say(f"after-{n}", f"That is all I have to say about task {n}.")
     if tool.role == "backend":
@@ -70,7 +70,3 @@ def _next(key: str, value: Any) -> Any:
 
 def _say(label: str, text: str) -> Part:
     return Part("say", label, text, MOST_CHUNKS)
-
-
-def _as_data(value: Any) -> Any:
-    return map_strings(value, lambda text, _: literal(text))

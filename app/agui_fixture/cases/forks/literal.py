@@ -9,7 +9,21 @@ from agui_fixture.cases.base import NAME
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.compiler import compile_case
 from agui_fixture.cases.responses import attempts_of
-from agui_fixture.cases.script import Emit, End, EndParts, Hold, Op, Pause, Raw, Recall, Release, RunTool, Send, Track
+from agui_fixture.cases.script import (
+    OUR_METADATA,
+    Emit,
+    End,
+    EndParts,
+    Hold,
+    Op,
+    Pause,
+    Raw,
+    Recall,
+    Release,
+    RunTool,
+    Send,
+    Track,
+)
 from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.rules import endings
 
@@ -18,7 +32,6 @@ StepDocument = dict[str, Any]
 _CASE_ID = "${caseId}"
 _FRESH_ID = re.compile(rf"\$\{{caseId\}}-\$\{{turn(?:\.({NAME}))?\|text\}}-((?(1)\1|{NAME}))")
 _MODE = re.compile(r"\$\$\{|\$\{([^}|]*)\|(?:text|value)\}")
-_OUR_METADATA = ("fixture", "fixtureCheckpoint")
 
 
 class Spelling:
@@ -83,7 +96,7 @@ def _step(emit: Emit) -> StepDocument:
         return {"socket": emit.event.socket} if emit.event.socket else {"raw": emit.event.text}
     event = emit.event
     if type_of(event) and (emit.carried or emit.checkpoint):
-        metadata = {key: value for key, value in event["metadata"].items() if key not in _OUR_METADATA}
+        metadata = {key: value for key, value in event["metadata"].items() if key not in OUR_METADATA}
         event = {key: value for key, value in {**event, "metadata": metadata}.items() if key != "metadata" or value}
     step = {"unchecked": values.map_strings(event, _as_written)}
     if emit.carried and emit.carried.kind != "request_received" and not emit.carried.late_for:

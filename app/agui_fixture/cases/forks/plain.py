@@ -18,10 +18,10 @@ def plain(event: Event, labels: Labels) -> Plain:
     if step := _with_labels(event, labels):
         return step
     event = labels.rewritten(event, payload=False)
-    return _shorthand(event) or literal(event)
+    return _shorthand(event) or literal_step(event)
 
 
-def literal(event: Event) -> Plain:
+def literal_step(event: Event) -> Plain:
     return Plain("unchecked" if schema_problem(event) else "event", event)
 
 

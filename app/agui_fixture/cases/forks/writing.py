@@ -8,7 +8,7 @@ from agui_fixture.cases.case import Case
 from agui_fixture.cases.forks.labels import REFERENCE
 from agui_fixture.cases.forks.literal import StepDocument
 from agui_fixture.cases.forks.outline import Item, Part, PartEnd, Plain, Result, Together, TurnOutline
-from agui_fixture.cases.forks.plain import literal
+from agui_fixture.cases.forks.plain import literal_step
 from agui_fixture.protocol import order
 
 _KINDS = {"say": order.TEXT, "think": order.THOUGHT, "call": order.CALL}
@@ -124,5 +124,5 @@ class _Writer:
 
 def _event(type: str, part: Part, fields: dict[str, Any] | None = None) -> StepDocument:
     owner = {key: value for key, value in (part.extra or {}).items() if key == "subagentRunId"}
-    step = literal({"type": type, _KINDS[part.action].id: part.wire_id, **owner, **(fields or {})})
+    step = literal_step({"type": type, _KINDS[part.action].id: part.wire_id, **owner, **(fields or {})})
     return {step.action: step.value}
