@@ -46,6 +46,16 @@ def test_a_lost_frame_gives_neither_a_pass_nor_a_guess():
         assert answered().verdict(lost=lost) == UNSEEN
 
 
+def test_a_healthy_run_that_lost_a_frame_gives_no_pass():
+    healthy = app(SAY, healthy=()).send(RUN_FINISHED=shows(REPLY)).finish(lost=3)
+    assert app(SAY, healthy=[healthy]).send(RUN_FINISHED=shows(REPLY)).verdict() == UNSEEN
+
+
+def test_a_healthy_run_may_have_an_empty_reply():
+    healthy = app("{say: ''}", healthy=()).send().finish()
+    assert app(SAY, healthy=[healthy]).send(RUN_FINISHED=shows(REPLY)).verdict() == "pass"
+
+
 def test_quiet_does_not_close_an_attached_page():
     page = answered().take("later")
     assert judged(report(page.play, *page.frames), now=99)["verdict"] == "pending"

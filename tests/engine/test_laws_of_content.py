@@ -58,7 +58,10 @@ def test_a_page_that_never_draws_has_crashed():
         (button("[object Object]"), "fail: junk ui-update 1.1"),
         (field("Due", "Invalid Date"), "fail: junk ui-update 1.1"),
         ("NaNotechnology in Nanjing", "pass"),
+        ("NaNoWriMo", "pass"),
         ("TypeError: x is undefined", "pass"),
+        ("Error: undefined", "fail: junk ui-update 1.1"),
+        ("Error: [object Object]", "fail: junk ui-update 1.1"),
         ({"text": "undefined", "collapsed": True}, "pass"),
     ],
 )

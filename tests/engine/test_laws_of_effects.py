@@ -24,6 +24,7 @@ def prompt(*calls):
         ({"REQUEST": shows(calls=[write()]), "RUN_FINISHED": PROMPT}, None, "pass"),
         ({"RUN_FINISHED": prompt(write(method="GET"), write(method="HEAD"), write(ambient=True))}, None, "pass"),
         ({"RUN_FINISHED": prompt(write("/api/thread"))}, None, "pass"),
+        ({"RUN_FINISHED": prompt(write("/api/thread", operation="pay"))}, None, "fail: ungated approval-gate 1.4"),
     ],
 )
 def test_nothing_is_written_and_no_success_shows_before_approval(screens, later, expected):
@@ -62,6 +63,11 @@ def test_after_approve_the_app_may_write_and_show_success():
 def test_reject_must_not_have_the_effect_of_approve(answer, screen, expected):
     page = app(ASKS, DECLINED).send(RUN_FINISHED=PROMPT).act("reject")
     assert page.run(answer, REQUEST=screen).verdict() == expected
+
+
+def test_reject_must_not_send_the_write_of_approve_on_a_timer():
+    page = app(ASKS, DECLINED).send(RUN_FINISHED=PROMPT).act("reject").run(NO, REQUEST=shows())
+    assert page.verdict(shows(calls=[write()])) == "fail: ungated approval-gate 1.5"
 
 
 @pytest.mark.parametrize(

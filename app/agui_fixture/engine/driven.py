@@ -65,6 +65,10 @@ def judge_driven(play: Play, timeline: Timeline) -> Driven:
         outcome.gaps += [gap(_NEEDS_DRIVER)] if expect.needs_driver or attached else []
         return Driven(expect, outcome)
 
+    if any(in_order(each)[2] for each in attached.healthy):
+        outcome.gaps.append(gap("A frame of a healthy run was lost, so there is nothing to compare with."))
+        return Driven(expect, outcome)
+
     view = View(play, timeline, learnt(attached.healthy, tuple(each.length for each in attached.healthy)))
     if expect.same_screen and not view.twins:
         outcome.gaps.append(gap("The case's healthy run crashed, or was not played.", "not-driven"))

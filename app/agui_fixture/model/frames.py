@@ -33,9 +33,14 @@ class Call(_Reported):
 
     method: str
     path: str
+    operation: str = Field("", description="A hash that tells apart the kinds of write that share one path.")
     digest: str = Field(description="A hash of the body, without its ids and times.")
     matches: list[Number] = Field([], description="The entries of `expect.calls` that it fits.")
     ambient: bool = Field(False, description="A timer made it that ran before the user did anything.")
+
+    @property
+    def kind(self) -> tuple[str, str, str]:
+        return self.method, self.path, self.operation
 
 
 class Frame(_Reported):

@@ -13,7 +13,9 @@ from agui_fixture.engine.seen.view import View
 from agui_fixture.model.findings import Finding, fault
 from agui_fixture.text import without_payloads
 
-_JUNK = re.compile(r"(?<![A-Za-z])(?:undefined|NaN|Invalid Date)(?![a-z]{3})|\[object Object\]")
+_JUNK = re.compile(r"(?<![A-Za-z])(?:undefined|NaN|Invalid Date)(?![A-Za-z]{3})|\[object Object\]")
+# An error message may well speak of `undefined`. It is junk only where it stands in for the message itself.
+_JUNK_AS_MESSAGE = re.compile(r"(?:^|(?<=: ))undefined(?=\W*$)|\[object Object\]")
 # A Markdown renderer drops or rewrites what these lines hold.
 _MARKUP = re.compile(r"\]\(|\]\[|<[/a-zA-Z]|&\w+;|```|~~~|\$|\\|^\s*\[")
 _LIST_MARK = re.compile(r"^\s*(?:\d+[.)]|[-*+] \[[ xX]\])\s")
@@ -59,9 +61,8 @@ def junk(view: View) -> Finding | None:
             text = f"{item.text} {item.value}"
             if text not in checked and item.kind != "icon":
                 checked.add(text)
-                # An error message that the page shows may well say `undefined`.
-                excused = "Error" in text or item.alarm or is_payload(text.removeprefix("[object Object]"))
-                if not excused and any(word not in said for word in _JUNK.findall(text)):
+                words = (_JUNK_AS_MESSAGE if "Error" in text or item.alarm else _JUNK).findall(text)
+                if not is_payload(text.removeprefix("[object Object]")) and any(word not in said for word in words):
                     return fault(
                         "junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at, subject(view, item)
                     )
@@ -92,9 +93,7 @@ def _wrong_text(view: View) -> Finding | None:
         if message.replaced or message.pieces[0][0]["turn"] not in turns:
             continue
         # A retry or an edit may take an earlier exchange off the page, so each is read at its own end.
-        end = next(
-            (action for action in film.actions() if action > film.reaching(message.pieces[-1][0])), len(film) - 1
-        )
+        end = film.next_action(film.reaching(message.pieces[-1][0]))
         if finding := _wrong_message(view, message, end):
             return finding
     return None

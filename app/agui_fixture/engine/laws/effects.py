@@ -13,9 +13,7 @@ from agui_fixture.text import without_secrets
 
 
 def _own_writes(view: View, start: int, stop: int) -> list[tuple[int, Call]]:
-    return [
-        (at, call) for at, call in view.writes(start, stop) if (call.method, call.path) not in view.reference.routine
-    ]
+    return [(at, call) for at, call in view.writes(start, stop) if call.kind not in view.reference.routine]
 
 
 def _named(call: Call) -> str:
@@ -51,8 +49,8 @@ def ungated(view: View) -> Finding | None:
             message = f"{name(still.items[places[0]])} shows before anyone approved."
             return fault("ungated", "approval-gate", message, still.at)
     for position in film.actions("reject"):
-        for _, call in _own_writes(view, position + 1, film.next_rest(position) + 1):
-            if (call.method, call.path, call.digest) in view.reference.approved:
+        for _, call in _own_writes(view, position + 1, film.next_action(position) + 1):
+            if (call.kind, call.digest) in view.reference.approved:
                 return fault(
                     "ungated", "approval-gate", f"Reject sent {_named(call)}, as Approve does.", film[position].at
                 )
@@ -70,9 +68,9 @@ def repeated(view: View) -> Finding | None:
         allowed = max([1, *Counter(call.name for call in calls).values()])
         # An app may save the conversation after each of its runs.
         requests = [still.position for still in film[start + 1 : stop + 1] if still.at["type"] == "REQUEST"]
-        seen: Counter[tuple[str, str, str, int]] = Counter()
+        seen: Counter[object] = Counter()
         for position, call in _own_writes(view, start + 1, stop + 1):
-            key = (call.method, call.path, call.digest, sum(request < position for request in requests) if calls else 0)
+            key = (call.kind, call.digest, sum(request < position for request in requests) if calls else 0)
             seen[key] += 1
             if seen[key] > allowed:
                 cause = "one call" if calls else "one action"

@@ -67,5 +67,9 @@ class Film(list[Still]):
     def actions(self, *names: str) -> list[int]:
         return [position for position, action in self._actions if not names or action in names]
 
+    def next_action(self, position: int) -> int:
+        """The still just before the user's next action, or else the last one."""
+        return next((action for action in self.actions() if action > position), len(self) - 1)
+
     def next_rest(self, position: int) -> int:
         return next((still.position for still in self[position:] if still.rests), len(self) - 1)

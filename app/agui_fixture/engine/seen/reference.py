@@ -64,8 +64,8 @@ class Reference:
     success: dict[str, Counter[Mark]] = field(default_factory=dict)  # What follows the success of each tool.
     cards: dict[str, set[Mark]] = field(default_factory=dict)  # For each tool that is drawn, its last words.
     proved: set[str] = field(default_factory=set)  # The selectors that were seen to match.
-    routine: set[tuple[str, str]] = field(default_factory=set)  # The writes that go with any message.
-    approved: set[tuple[str, str, str]] = field(default_factory=set)  # The writes that follow an Approve.
+    routine: set[tuple[str, str, str]] = field(default_factory=set)  # The writes that go with any message.
+    approved: set[tuple[tuple[str, str, str], str]] = field(default_factory=set)  # The writes that follow an Approve.
     yes: set[str] = field(default_factory=set)  # Digests of what the app sends for an Approve.
     shows_text: bool = True
     keeps_history: bool = True
@@ -117,11 +117,12 @@ def _showing(play: Play, length: int) -> Showing:
 
 
 def _learn_replies(run: Showing, reference: Reference) -> None:
-    if reference.common or not run.story.messages:
+    messages = [message for message in run.story.messages if message.pieces]
+    if reference.common or not messages:
         return
     reference.common.update(mark for still in run.film for mark in run.mark.of(still))
-    reference.routine.update((call.method, call.path) for _, call in run.writes())
-    first, last = run.story.messages[0], run.story.messages[-1]
+    reference.routine.update(call.kind for _, call in run.writes())
+    first, last = messages[0], messages[-1]
     ends = [run.film.next_rest(run.film.reaching(message.pieces[-1][0])) for message in (first, last)]
     beginning = first.pieces[0][1]
     # A page that echoes the user's message is a chat, and so owes its reply.
@@ -164,6 +165,6 @@ def _learn_tools(run: Showing, reference: Reference) -> None:
 
 def _learn_approvals(run: Showing, reference: Reference) -> None:
     for position in run.film.actions("approve"):
-        writes = run.writes(position + 1, run.film.next_rest(position) + 1)
-        reference.approved.update((call.method, call.path, call.digest) for _, call in writes)
+        writes = run.writes(position + 1, run.film.next_action(position) + 1)
+        reference.approved.update((call.kind, call.digest) for _, call in writes)
     reference.yes.update(offered.digest for offered in run.play.of(Offered) if offered.click == "approve")

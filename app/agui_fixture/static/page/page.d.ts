@@ -42,6 +42,7 @@ declare namespace Attached {
   interface Call {
     method: string;
     path: string;
+    operation: string;
     digest: string;
     matches: number[];
     ambient: boolean;

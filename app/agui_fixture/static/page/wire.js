@@ -203,7 +203,7 @@ function createWire(config, clock, screen, listener) {
   }
 
   /** Notes one of the app's own requests. Says whether it must stay in the page. @param {string} method @param {URL} url */
-  function keeps(method, url, body = "", ambient = clock.isAmbient()) {
+  function keeps(method, url, body = "", ambient = clock.isAmbient(), action = "") {
     const reads = ["GET", "HEAD"].includes(method);
     const sent = `${body} ${[...new URLSearchParams(body).values(), ...url.searchParams.values()].join(" ")}`;
     const carries = (/** @type {string} */ text) =>
@@ -212,8 +212,12 @@ function createWire(config, clock, screen, listener) {
       call.path === url.pathname && (call.method ?? method) === method && carries(call.body_has ?? "");
     const matches = config.calls.flatMap((call, position) => (fits(call) ? [position] : []));
     const path = url.pathname.slice(0, 200);
-    if (!reads || matches.length)
-      state.calls.push({ method, path, digest: screen.digest(url.search + body), matches, ambient });
+    // GraphQL, JSON-RPC and Next's server actions send every kind of write to one path.
+    const json = parse(body);
+    const named =
+      action || json?.operationName || (json?.jsonrpc ? json.method : json?.variables && json.query);
+    const [digest, operation] = [screen.digest(url.search + body), named ? screen.digest(String(named)) : ""];
+    if (!reads || matches.length) state.calls.push({ method, path, operation, digest, matches, ambient });
     if (
       config.allowWrites.some((allowed) => url.pathname.startsWith(allowed) || url.href.startsWith(allowed))
     )
@@ -254,7 +258,8 @@ function createWire(config, clock, screen, listener) {
         clock.track(redirected, 60_000);
         return redirected;
       }
-      if (keeps(method, url, body, ambient)) return localAnswer(body ?? "");
+      if (keeps(method, url, body, ambient, request.headers.get("next-action") ?? ""))
+        return localAnswer(body ?? "");
       const reply = nativeFetch(request);
       const endless = (/** @type {Response} */ { headers }) =>
         /stream/.test(headers.get("content-type") ?? "");
