@@ -64,7 +64,7 @@ def test_without_a_conversation_the_declared_tools_are_explored_and_a_spent_budg
 
     saved = json.loads(outcome.stdout)
     assert (set(outcome.findings.values()), outcome.code, saved["shard"]) == ({"interrupted"}, 1, [2, 4])
-    assert all(tool in " ".join(saved["coverage"]) for tool in ("add_expense", "submit_report", "budget left"))
+    assert all(tool in " ".join(saved["coverage"]) for tool in ("add_expense", "submit_report", "budget left", "--say"))
     assert backend.posts == []
 
 

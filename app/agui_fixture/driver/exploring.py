@@ -20,6 +20,7 @@ from agui_fixture.model.codes import Bug, bug_of
 from agui_fixture.model.findings import Finding
 
 HEALTHY = "healthy"
+_UNDECLARED = f"An app does not declare its backend's tools, so {lessons.BACKEND_TOOL.name} stood in for them."
 
 
 @dataclass
@@ -50,6 +51,9 @@ class Exploring:
         if not await ledger.can_go_on(stage, known):
             return
         whole = forks.conversation(await plan.source(stage)) if plan.source else await _of_own_tools(stage, known)
+        if not plan.source:
+            unsent = "" if stage.site.first_input.get("state") else " It sent no shared state either."
+            self.coverage.append(f"{_UNDECLARED}{unsent} To reach those, use --say or give a conversation's file.")
         played = await self._healthy(stage, known, whole)
         if played is None:
             return
