@@ -1,4 +1,4 @@
-"""Every limit on input and memory. docs/limits.md lists them for users."""
+"""Every limit on input and memory. docs/server.md and docs/case-reference.md list them for users."""
 
 MB = 1024 * 1024
 

@@ -119,7 +119,13 @@ def agui_attach(
         ui = (settings.ui.model_dump(exclude_defaults=True) or None) if ui is None else ui
         attached.append(
             attachment := Attachment(
-                page, agui_trial, case, ui=ui, agentUrls=settings.check.agent_urls or None, held=held
+                page,
+                agui_trial,
+                case,
+                ui=ui,
+                agentUrls=settings.check.agent_urls or None,
+                allowWrites=settings.check.allow_writes or None,
+                held=held,
             )
         )
         return attachment

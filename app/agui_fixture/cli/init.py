@@ -74,7 +74,11 @@ jobs:
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "app", nargs="?", default="http://localhost:3000", metavar="URL", help="your app's page (default: %(default)s)"
+        "app",
+        nargs="?",
+        default="http://localhost:3000",
+        metavar="URL",
+        help="your app's page (default: http://localhost:3000)",
     )
     parser.add_argument("--start", metavar="COMMAND", help="starts the app in CI (default: its `dev` script)")
     parser.epilog = "Run it in your app's folder. Settings or a CI job that are already there are kept."

@@ -17,7 +17,7 @@ from agui_fixture.text import printable
 COMMANDS = {
     "serve": ("serve", "serve the cases and judge what frontends report"),
     "init": ("init", "write the settings and a CI job for an app"),
-    "explore": ("explore", "break an unchanged app's own conversation at every event, and list the bugs"),
+    "explore": ("explore", "break an unchanged app's own conversation at every kind of event, and list the bugs"),
     "check": ("check", "drive an unchanged app through the cases in a browser"),
     "open": ("open_", "open an unchanged app in a browser, already in a case's last state"),
     "run": ("run", "run your own tests against a server of their own, and give the verdict"),

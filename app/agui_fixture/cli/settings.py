@@ -16,8 +16,8 @@ class Settings(ServerOptions):
     version: Literal[1] = 1
     check: Check = Field(default_factory=Check.model_construct)
 
-    def page_defaults(self) -> tuple[Ui, list[str]]:
-        return self.ui, self.check.agent_urls
+    def page_defaults(self) -> tuple[Ui, list[str], list[str]]:
+        return self.ui, self.check.agent_urls, self.check.allow_writes
 
 
 def load_settings(path: Path | None = None, folder: Path = Path()) -> Settings:

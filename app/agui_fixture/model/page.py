@@ -30,7 +30,7 @@ class PageOptions(BaseModel):
     ui: Ui | None = Field(default=None, description="The default is the server's own `ui` setting.")
     agentUrls: list[str] | None = Field(default=None, description="The default is the server's `check.agent_urls`.")
     keepWrites: bool = Field(default=False, description="From the first send on, answer the app's writes in the page.")
-    allowWrites: list[str] = Field(default=[], description="Paths that reach the backend all the same.")
+    allowWrites: list[str] | None = Field(default=None, description="The default is the server's `check.allow_writes`.")
     driven: bool = Field(default=False, description="A driver plays the user, and says when to read the page.")
     pauses: bool = Field(default=False, description="Call the driver's `aguiFixturePause` after each step.")
     held: bool = Field(default=False, description="Each step waits for a test to call `aguiFixturePage.next`.")

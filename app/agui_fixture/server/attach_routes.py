@@ -28,7 +28,8 @@ async def attach(trial: str, case: str, options: PageOptions, request: Request, 
         if not service.plays(id):
             raise not_found("Trial", f"The healthy run {id!r:.220} is not held. Raise --max-trials or --retention.")
     healthy = tuple(play for id in options.healthy for play in service.plays(service.trial(id).id))
-    ui, agent_urls = service.options.page_defaults()
+    ui, agent_urls, allowed = service.options.page_defaults()
+    options = options.model_copy(update={"allowWrites": allowed}) if options.allowWrites is None else options
     ui, agent_urls = options.ui or ui, agent_urls if options.agentUrls is None else options.agentUrls
     service.trial(trial).play(loaded).add(Attached(ui, healthy, options.rerun))
     server = base_url(request)

@@ -30,6 +30,6 @@ class ServerOptions(Model):
     retention: PositiveInt = Field(limits.RETENTION_SECONDS, description="Seconds that a trial is kept after use.")
     ui: Ui = Field(default_factory=Ui)
 
-    def page_defaults(self) -> tuple[Ui, list[str]]:
-        """The selectors and the agent's URLs for a page that is attached with none of its own."""
-        return self.ui, []
+    def page_defaults(self) -> tuple[Ui, list[str], list[str]]:
+        """The selectors, the agent's URLs and the allowed writes, for a page that is attached with none of its own."""
+        return self.ui, [], []
