@@ -8,13 +8,13 @@ from collections.abc import Iterable
 # A login may hold an `@` of its own, as an e-mail address does.
 _USERINFO = re.compile(r"(?<=://)[^/@\s]+@(?:[^/?#\s]*@)?")
 _ASSIGNED = re.compile(
-    r"((?:token|key|secret|passw(?:or)?d|auth\w*|sig(?:nature)?|session\w*|jwt|[?&#]code)['\"]?\s*[=:]\s*['\"]?"
+    r"((?:token|key|secret|passw(?:or)?d|auth\w{0,40}|sig(?:nature)?|session\w{0,40}|jwt|[?&#]code)['\"]?\s*[=:]\s*['\"]?"
     r"(?:(?:bearer|basic) )?|\bbearer )[^\s&#'\"]+",
     re.IGNORECASE,
 )
 # A long word with digits in it, or one with the prefix of a well-known kind of key.
 _TOKEN = re.compile(
-    r"\b(?:(?=[\w-]*\d)(?=[\w-]*[A-Za-z0-9]{12})[\w.-]{16,}|(?:sk|pk|rk|ghp|gho|xox[a-z])[-_][\w-]{6,})"
+    r"(?<![\w-])(?=[\w-]*\d)(?=[\w-]*[A-Za-z0-9]{12})[\w.-]{16,}|\b(?:(?:sk|pk|rk|ghp|gho|xox[a-z])[-_][\w-]{6,})"
 )
 _QUOTED = re.compile(r"[{\[].*|\"[^\"]*\"?")
 

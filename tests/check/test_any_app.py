@@ -127,3 +127,10 @@ def test_the_write_of_a_click_stays_in_the_page_unless_it_is_allowed(check, site
     outcome = check(f"{site.url}/?delete", "--cases", "own", *cases("delete"), allow_writes=allowed)
 
     assert (outcome.verdicts, site.runs) == ({"delete": "pass"}, posts)
+
+
+def test_a_crash_in_a_healthy_run_counts_though_it_never_comes_again(check, site):
+    outcome = check(f"{site.url}/?bug=crashes-once&emoji", *ONE_CASE)
+
+    assert outcome.findings["healthy-update_profile"] == ("crash", "TOOL_CALL_RESULT")
+    assert (outcome.verdicts["tool-failure"], outcome.code) == ("pass", 1)

@@ -18,6 +18,7 @@ from tests.engine.notes_app import (
     reply,
 )
 from tests.engine.page import SPINNER, button, field, shows
+from tests.engine.support import judged
 
 BLANK = shows(alone=True, input="gone")
 
@@ -150,3 +151,10 @@ def test_a_copy_counts_even_if_it_is_folded_away_or_comes_late():
     assert app(SAY).send(RUN_FINISHED=folded).verdict() == "fail: differs ui-update 1.6"
     page = app("call, execute").send(TOOL_CALL_RESULT=shows(SAVED))
     assert page.verdict(shows(SAVED, SAVED)) == "fail: differs ui-update 1.6"
+
+
+def test_a_finding_quotes_neither_the_prompt_nor_a_secret():
+    crashed = app(SAY).send("my salary", RUN_FINISHED={**BLANK, "errors": ["cannot draw my salary"]})
+    lost = app("{say: Use token=abc123secret now}").send()
+    messages = [judged(page.finish().play)["findings"][0]["message"] for page in (crashed, lost)]
+    assert messages == ["The page went blank: cannot draw …", 'The reply "Use token=… now" does not show.']

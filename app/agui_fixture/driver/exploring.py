@@ -76,9 +76,8 @@ class Exploring:
             return take.job.healthy
 
         await ledger.confirm(stage, [take for take in takes if take.job.id not in ledger.takes], same)
-        await ledger.report_healthy_runs(
-            stage, [*twins[:1], *known.broken] if twins[0].codes & OF_HEALTHY_RUNS else known.broken
-        )
+        broken = [twin for twin in twins if twin.codes & OF_HEALTHY_RUNS]
+        await ledger.report_healthy_runs(stage, [*broken, *known.broken])
         if plan.shrinks:
             await self._shrink(stage, known, conversation, app)
         await ledger.leave_open(stage)

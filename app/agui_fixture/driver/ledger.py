@@ -70,9 +70,9 @@ class Ledger:
             told = {bug for take in self.takes.values() for bug in bugs_in(take.row)}
             if lesson.job.id not in self.takes and not bugs_in(lesson.row) & told:
                 take = await stage.confirm(lesson, counts=True, rerun=self.rerun(lesson.job.id))
-                if take.row["verdict"] == "fail" and take.job.counts:
+                if take.row["verdict"] == "fail":
                     self.keep(take)
-                elif take.job.counts:
+                else:
                     await stage.forget(take.trial.id)
 
     async def leave_open(self, stage: Stage) -> None:

@@ -75,6 +75,10 @@ class Stage:
         kept, dropped = (first, second) if (first.codes - second.codes) & _NEED_NO_REPEAT else (second, first)
         if dropped.job.counts:  # A healthy run stays, since other trials are compared with it.
             await self.forget(dropped.trial.id)
+        if second.job.counts and not kept.job.counts:
+            await asyncio.to_thread(self.client.request, "POST", f"/trials/{kept.trial.id}/count")
+            row = (await asyncio.to_thread(kept.trial.results, kept.job.id))["results"][0]
+            return replace(kept, job=replace(kept.job, counts=True), row=row)
         if kept is second and (
             lucky := [each for each in first.row["findings"] if "at" in each and each["code"] not in second.codes]
         ):

@@ -135,7 +135,7 @@ def _words(still: Still) -> set[str]:
 
 def _check_logs(view: View, expect: Expect) -> Outcome:
     """An uncaught error that leaves the page working is a note, unless the case forbids it."""
-    outcome, typed = Outcome(), [still.frame.typed for still in view.film if still.frame.typed]
+    outcome, typed = Outcome(), view.film.typed
     thrown = [(still, error) for still in view.film for error in still.frame.errors]
     outcome.notes += dict.fromkeys(f"Page error: {without_payloads(error, typed)}" for _, error in thrown[:5])
     logged = [(still, error) for still in view.film[1:] for error in still.frame.logged] + thrown

@@ -56,3 +56,10 @@ async def keep_info(trial: str, info: Annotated[Info, Body()], service: Served) 
     held.setup.add(service.configured(trial)._replace(info=info))
     service.store.grow(held, 20 * len(str(info)))
     return {"id": trial}
+
+
+@router.post("/trials/{trial:text}/count", include_in_schema=False)
+async def count(trial: str, service: Served) -> Named:
+    """A driver has seen a fault in a healthy run, which was set up as an experiment."""
+    service.trial(trial).setup.add(service.configured(trial)._replace(experiment=False))
+    return {"id": trial}

@@ -1,4 +1,4 @@
-// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `delete`, `answers`, `lag` (ms) and `bug`.
+// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `delete`, `emoji`, `answers`, `lag` (ms) and `bug`.
 import { transports } from "./transports.js";
 
 const { createApp, h, reactive } = Vue;
@@ -31,6 +31,9 @@ function take({ type, snapshot, outcome }) {
   if (type === "RUN_ERROR" && query.get("bug") === "silent-once") {
     fetch("/first-time").then((reply) => reply.ok && Object.assign(state, { status: "running" }));
   }
+  if (type === "TOOL_CALL_RESULT" && query.get("bug") === "crashes-once") {
+    fetch("/first-time").then((reply) => reply.ok && document.body.replaceChildren());
+  }
   if (type === "RUN_ERROR" && query.get("bug") === "freezes") for (;;);
 }
 
@@ -62,6 +65,7 @@ createApp(() =>
   state.open
     ? [
         h("p", { role: "alert" }, "Your trial ends in 3 days"),
+        query.has("emoji") && h("p", `a${"🚀".repeat(30_000)}`),
         h("form", { onSubmit: submit }, h("input", { name: "what" })),
         query.has("more") && h("textarea", { ariaLabel: "Private message" }),
         query.has("delete") && h("button", { onClick: () => fetch("/delete", { method: "POST" }) }, "Delete"),

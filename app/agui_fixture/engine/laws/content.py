@@ -30,7 +30,7 @@ _LATEST_MESSAGES = 10
 def crash(view: View) -> Finding | None:
     film = view.film
     if all(still.frame.input == "gone" for still in film) and (film[0].frame.errors or not film[0].items):
-        return fault("crash", "ui-update", _crashed("The page does not come up", film[0]), film[0].at)
+        return fault("crash", "ui-update", _crashed(view, "The page does not come up", film[0]), film[0].at)
     gone = [still for still in film if still.frame.input == "gone" and film[0].frame.input != "gone"]
     for still in gone:
         blank = not any(item.kind == "text" for item in still.visible)
@@ -42,15 +42,15 @@ def crash(view: View) -> Finding | None:
             return fault(
                 "crash",
                 "ui-update",
-                _crashed("The page went blank" if blank else "The text box is gone", still),
+                _crashed(view, "The page went blank" if blank else "The text box is gone", still),
                 still.at,
             )
     return None
 
 
-def _crashed(what: str, still: Still) -> str:
+def _crashed(view: View, what: str, still: Still) -> str:
     errors = [*still.frame.errors, *still.frame.logged]
-    return f"{what}: {without_payloads(errors[0])}" if errors else f"{what}."
+    return f"{what}: {without_payloads(errors[0], view.film.typed)}" if errors else f"{what}."
 
 
 def junk(view: View) -> Finding | None:

@@ -56,6 +56,7 @@ class Film(list[Still]):
             if not frame.at["type"].startswith(("USER_", "REQUEST")):
                 self._by_turn.setdefault(frame.at["turn"], []).append(still)
 
+        self.typed = [still.frame.typed for still in self if still.frame.typed]
         self._actions = [(still.position, still.action) for still in self if still.action]
 
     def reaching(self, at: At | None) -> int:

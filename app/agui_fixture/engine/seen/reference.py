@@ -12,6 +12,7 @@ from agui_fixture.engine.seen.marks import SUCCESS_WORDS, Mark, Marker, says_wai
 from agui_fixture.engine.seen.story import Message, Story, ToolCall
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.model.frames import Call, Item
+from agui_fixture.text import without_secrets
 
 # A user may answer a prompt with any of these actions.
 ANSWERS = ("approve", "reject", "click", "press")
@@ -138,6 +139,7 @@ def lost_text(run: Showing, message: Message, position: int) -> str:
     whole = " ".join(message.text.split())
     parts = [item.text for item in run.since(message, position) if squeezed(item.text) in squeezed(whole)]
     kept = max(parts, key=len, default="")
+    whole, kept = without_secrets(whole), without_secrets(kept)
     whole = whole if len(whole) < 80 else f"{whole[:77]}…"
     return f'Of the reply "{whole}", only "{kept[:80]}" shows.' if kept else f'The reply "{whole}" does not show.'
 

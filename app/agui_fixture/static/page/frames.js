@@ -103,6 +103,9 @@ function createFrames(config, screen, controls, wire) {
     last = keys;
   }
 
+  /** A text that was cut may end in half an emoji, which the server refuses. @param {string} _ @param {any} value */
+  const whole = (_, value) => (typeof value === "string" ? /** @type {any} */ (value).toWellFormed() : value);
+
   /** Each request stays well under the server's limit for a body. */
   function flush(keepalive = false) {
     const post = (/** @type {string[]} */ batch) =>
@@ -110,7 +113,7 @@ function createFrames(config, screen, controls, wire) {
     /** @type {string[][]} */
     const batches = [];
     let size = Infinity;
-    for (const text of queue.splice(0).map((observation) => JSON.stringify(observation))) {
+    for (const text of queue.splice(0).map((observation) => JSON.stringify(observation, whole))) {
       if (size + text.length > 1_000_000) [size] = [0, batches.push([])];
       batches.at(-1)?.push(text);
       size += text.length;
