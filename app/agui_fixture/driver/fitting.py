@@ -40,12 +40,9 @@ def fitted(job: Job, stage: Stage, known: Knowledge) -> Job:
     if reason := misfit(case, bool(known.reply.learnt.get("onChannel"))):
         raise DoesNotApplyError(reason)
     approval = next((take for take in known.takes if take.job.id == lessons.APPROVAL), None)
-    if (
-        approval
-        and "does-not-apply" in approval.codes
-        and asks_by_interrupt(case)
-        and "frontend-tool" not in case.needs
-    ):
+    # A case in which nobody answers is played all the same, since an app with no prompt may still act unasked.
+    answers = any(step.action != "send" for step in case.user) and "frontend-tool" not in case.needs
+    if approval and "does-not-apply" in approval.codes and asks_by_interrupt(case) and answers:
         raise DoesNotApplyError(approval.row["waitingFor"])
     if "state" in case.needs and not first.get("state"):
         raise DoesNotApplyError("The app keeps no shared state.")

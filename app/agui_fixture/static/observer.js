@@ -5,6 +5,7 @@
   const OUTCOMES = ["error", "completed", "stopped"];
   const FIXTURE_URL = /^(.*?)(?:\/trials\/([^/]+))?\/agent-ui-debug-fixture\/([^/?#]+)/;
   const STILL_MS = 100;
+  const STILL_TURNS = 6;
   const DONE_MS = 10_000;
   const BATCH = 100; // Keeps a request under the 64 kB that may be in flight when a page unloads.
   const STORAGE_KEY = "agui-fixture";
@@ -384,8 +385,12 @@
       while (open && performance.now() < deadline) await sleep(10);
       aimWithoutEvents();
       await Promise.race([current?.brief, sleep(DONE_MS)]);
-      while ((open || performance.now() - changedAt < STILL_MS) && performance.now() < deadline)
+      // Stillness is counted in turns of the event loop too, since a page that got no CPU has not had its time.
+      for (let [turns, seen] = [0, changedAt]; performance.now() < deadline; turns++) {
+        if (open || seen !== changedAt) [turns, seen] = [0, changedAt];
+        if (turns >= STILL_TURNS && performance.now() - changedAt >= STILL_MS) break;
         await sleep(10);
+      }
       // An outcome that follows the same outcome, with no `running` drawn between them, is seen only now.
       deriveRendered();
       reportScreen();
