@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from agui_fixture.cases.case import Case, Override
@@ -9,6 +10,7 @@ from agui_fixture.cases.compiler import CompileError, compile_case
 from agui_fixture.cases.overrides import Overrider, tool_names
 from agui_fixture.cases.responses import runs_tool, with_own_responses
 from agui_fixture.cases.script import Script
+from agui_fixture.cases.transports import misfit
 from agui_fixture.cases.yamlfile import Document, InvalidFileError, Problem
 from agui_fixture.errors import FixtureError
 
@@ -32,6 +34,11 @@ class LoadedCase:
         if paced not in self._scripts:
             self._scripts[paced] = compile_case(self.id, self.case, paced=paced)
         return self._scripts[paced]
+
+    @cached_property
+    def misfits(self) -> tuple[str | None, str | None]:
+        """Why the case does not apply on SSE, and on the channel. Every run asks."""
+        return misfit(self.case, False), misfit(self.case, True)
 
     def changed(self, case: Case) -> "LoadedCase":
         """The same id with other content, as for a fork or an override."""

@@ -1,5 +1,6 @@
 """A compiled case: what the player walks through."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -44,6 +45,7 @@ class Send:
     """Frames with no wait between them, which leave in one write."""
 
     emits: list[Emit]
+    render: Callable[[Mapping[str, Any]], bytes] | None = None  # The encoder keeps its template here.
 
     @cached_property
     def events(self) -> list[Emit]:

@@ -1,13 +1,8 @@
 """Which transport a case's fault can exist on."""
 
-from weakref import WeakKeyDictionary
-
 from agui_fixture.cases.case import Branch, Case
-from agui_fixture.cases.loader import LoadedCase
 from agui_fixture.cases.responses import steps_of
 from agui_fixture.protocol.channel import REFUSALS, Fault
-
-_misfits: WeakKeyDictionary[LoadedCase, tuple[str | None, str | None]] = WeakKeyDictionary()
 
 
 def misfit(case: Case, on_channel: bool) -> str | None:
@@ -23,14 +18,6 @@ def misfit(case: Case, on_channel: bool) -> str | None:
     if any(map(_has_second_run, branches)):
         return "The case sends a second run in one stream, and a client leaves the channel when the first has ended."
     return None
-
-
-def misfit_of(loaded: LoadedCase, on_channel: bool) -> str | None:
-    """The same, worked out once for each case, since every run asks."""
-    misfits = _misfits.get(loaded)
-    if misfits is None:
-        misfits = _misfits[loaded] = (misfit(loaded.case, False), misfit(loaded.case, True))
-    return misfits[on_channel]
 
 
 def _has_second_run(branch: Branch) -> bool:

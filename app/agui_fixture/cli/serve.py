@@ -63,12 +63,13 @@ def run(args: Namespace) -> int:
     from agui_fixture.server.app import create_app
     from agui_fixture.server.results import Query, gather
     from agui_fixture.server.run import Server, listen, url_of
+    from agui_fixture.server.runs_first import RunsFirst
 
     service = service_from(args)
     if args.report:
         prepare_folder(args.report)
     with listen(args.host, args.port) as listener:
-        server = Server(create_app(service), service.close)
+        server = Server(RunsFirst(create_app(service)), service.close)
         example = (service.catalogue.select(args.case, args.suite) or ["tool-failure"])[-1]
         print(BANNER.format(count=len(service.catalogue.ids), url=url_of(listener), case=example), flush=True)
         server.run([listener])

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from pydantic_core import to_json
 
@@ -60,14 +59,10 @@ def _within(value: Any, mode: str) -> bytes:
     return to_json(as_text(value, mode))[1:-1]
 
 
-_templates: WeakKeyDictionary[Send, _Template] = WeakKeyDictionary()
-
-
 def encode(send: Send, values: Mapping[str, Any]) -> bytes:
-    template = _templates.get(send)
-    if template is None:
-        template = _templates[send] = _Template(send)
-    return template.render(values)
+    if send.render is None:
+        send.render = _Template(send).render
+    return send.render(values)
 
 
 def on_wire(plan: Plan, wire: Wire | None) -> Wired:

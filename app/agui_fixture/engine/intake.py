@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from agui_fixture import limits
 from agui_fixture.cases.script import Script, Track
-from agui_fixture.cases.transports import misfit_of
 from agui_fixture.engine.journal import Channelled, Gap, Lacked, Objected, Offered, Origin, Play, Routed, Run, Sent
 from agui_fixture.engine.matching import Request, mismatches
 from agui_fixture.engine.player import events_of
@@ -43,7 +42,7 @@ def begin(
     play: Play, script: Script, body: RunInput, yes_answers: Sequence[Any] = (), stepped: Stepped | None = None
 ) -> Run:
     runs = play.of(Run)
-    if len(runs) + len(play.of(Objected)) + len(play.of(Lacked)) + len(play.of(Gap)) >= limits.RUNS_PER_CASE:
+    if play.entries and sum(len(play.of(kind)) for kind in (Run, Objected, Lacked, Gap)) >= limits.RUNS_PER_CASE:
         raise over_limit(f"This trial made {limits.RUNS_PER_CASE} requests for the case. Use a new trial id.", 429)
     thread = body.get("threadId") or play.trial_id
     prompt = next(requests.user_messages(body), None)
@@ -76,7 +75,7 @@ def is_follow_up(play: Play, body: RunInput, click: str) -> bool:
 def choose_transport(play: Play, transport: Transport, via_runtime: bool) -> bool:
     """Whether the run goes over the channel. It refuses a case that cannot be played on the trial's transport."""
     on_channel = transport == "intelligence"
-    problem = _NO_RUNTIME if on_channel and not via_runtime else misfit_of(play.loaded, on_channel)
+    problem = _NO_RUNTIME if on_channel and not via_runtime else play.loaded.misfits[on_channel]
     if problem:
         if not play.has(Lacked):
             play.add(Lacked(problem))

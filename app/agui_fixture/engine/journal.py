@@ -233,7 +233,8 @@ class Play(Journal):
     @property
     def counts(self) -> bool:
         """Forks, experiments, the playground and cases that only play are shown, and have no say in the status."""
-        experiment = any(entry.experiment for entry in self.setup.of(Configured)[-1:])
+        configured = self.setup.of(Configured)
+        experiment = bool(configured) and configured[-1].experiment
         aside = experiment or self.setup.of(Origin) or self.trial_id.startswith(PLAYGROUND)
         return not (aside or self.loaded.case.plays_only)
 

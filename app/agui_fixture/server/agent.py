@@ -1,6 +1,7 @@
 """The agent's routes: reads a request, and plays it if it is a run."""
 
 import re
+from collections.abc import Coroutine
 from time import monotonic
 from typing import Any
 
@@ -45,8 +46,8 @@ _parse = TypeAdapter(_Posted).validator.validate_json
 class AgentRoute(APIRoute):
     """Its function only describes it. FastAPI's handling of a request would halve the rate of short runs."""
 
-    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await _answer(scope["app"].state.service, scope, receive, send)
+    def handle(self, scope: Scope, receive: Receive, send: Send) -> Coroutine[Any, Any, None]:
+        return _answer(scope["app"].state.service, scope, receive, send)
 
 
 def play(case: str, body: RunInput | None = None) -> None:

@@ -34,8 +34,8 @@ async def read_body(receive: Receive, limit: int) -> bytes:
         message = await receive()
         if message["type"] == "http.disconnect":
             raise ClientDisconnect
-        chunks.append(message.get("body", b""))
-        size += len(chunks[-1])
+        chunks.append(chunk := message.get("body", b""))
+        size += len(chunk)
         if size > limit:
             raise BodyTooLargeError(limit, b"".join(chunks))
         if not message.get("more_body"):

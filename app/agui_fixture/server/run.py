@@ -15,7 +15,9 @@ from starlette.types import ASGIApp
 from agui_fixture import limits
 from agui_fixture.errors import FixtureError
 from agui_fixture.server.app import create_app
+from agui_fixture.server.one_write import OneWriteProtocol
 from agui_fixture.server.options import ServerOptions
+from agui_fixture.server.runs_first import RunsFirst
 from agui_fixture.server.service import Service
 
 # After this long, a connection whose client does not read is cut.
@@ -52,6 +54,7 @@ class Server(uvicorn.Server):
     def __init__(self, app: ASGIApp, on_close: Callable[[], None] = lambda: None) -> None:
         config = uvicorn.Config(
             app,
+            http=OneWriteProtocol,
             log_config=None,
             access_log=False,
             proxy_headers=False,
@@ -87,7 +90,7 @@ class Server(uvicorn.Server):
 def running(options: ServerOptions | None = None, *, pace: float = 1.0) -> Iterator[str]:
     """A server in a thread, on a free loopback port. Gives its URL."""
     service = Service(options or ServerOptions(), pace=pace)
-    with in_thread(create_app(service), service.close) as url:
+    with in_thread(RunsFirst(create_app(service)), service.close) as url:
         yield url
 
 

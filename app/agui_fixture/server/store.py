@@ -106,9 +106,7 @@ class Store:
 
     def _remember(self, trial: StoredTrial, now: float) -> None:
         for case_id, play in trial.plays.items():
-            if not (play.has_row and play.counts):
-                continue
-            if self._exemptions.reason_to_skip(play.loaded):
+            if not (play.has_row and play.counts) or self._exemptions.reason_to_skip(play.loaded):
                 continue
             if play.has(Observed, Objected, Gap) or trial.setup.has(Gap):
                 if standing(self.judged(trial, play, now).row) == "pass":
