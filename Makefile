@@ -35,7 +35,7 @@ types: ## Write the TypeScript types of the server's replies, after a change to 
 mutants: python ## Mutate the judge, and list what tests/engine does not notice (the laws: MUTATE='$(FRAMES)')
 	$(BIN)/python -m tests.engine.mutants $(ARGS) $(addprefix app/agui_fixture/,$(MUTATE))
 
-bench: setup ## Compare with aimock (needs Node and wrk)
+bench: setup ## Run the benchmarks (needs Node, Chromium and wrk)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 setup: python web ## Install what the tests need
