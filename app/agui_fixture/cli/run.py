@@ -31,15 +31,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """The server lives and dies with this process, so no other job's trials can be among the verdicts."""
-    from agui_fixture.server.app import create_app
-    from agui_fixture.server.run import in_thread
-    from agui_fixture.server.runs_first import RunsFirst
+    from agui_fixture.server.run import serving
 
     program, *arguments = args.command
     if not (path := shutil.which(program)):
         raise FixtureError(f"There is no command {program!r:.120} on PATH.")
-    service = service_from(args)
-    with in_thread(RunsFirst(create_app(service)), service.close, args.port) as url:
+    with serving(service_from(args), args.port) as url:
         code = _exit_code([path, *arguments], url)
         results = _once_closed(Client(url))
     verdict = publish(results, args)

@@ -60,16 +60,15 @@ def service_from(args: Namespace) -> "Service":
 
 
 def run(args: Namespace) -> int:
-    from agui_fixture.server.app import create_app
     from agui_fixture.server.results import Query, gather
     from agui_fixture.server.run import Server, listen, url_of
-    from agui_fixture.server.runs_first import RunsFirst
+    from agui_fixture.server.runs_first import standalone
 
     service = service_from(args)
     if args.report:
         prepare_folder(args.report)
     with listen(args.host, args.port) as listener:
-        server = Server(RunsFirst(create_app(service)), service.close)
+        server = Server(standalone(service), service.close)
         example = (service.catalogue.select(args.case, args.suite) or ["tool-failure"])[-1]
         print(BANNER.format(count=len(service.catalogue.ids), url=url_of(listener), case=example), flush=True)
         server.run([listener])

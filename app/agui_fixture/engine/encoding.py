@@ -22,38 +22,55 @@ _BETWEEN_PIECES = Pause(0.002, fixed=True)
 _MULTI_BYTE_START = re.compile(rb"[\xc0-\xff]")
 # In JSON text, a slot that keeps its value's type replaces the quotes around it.
 _SLOT_IN_JSON = re.compile(rf'"\$\{{([^}}"|]*)\|(value)\}}"|"\$\{{(history)\|(items)\}}",|{SLOT.pattern}')
+_COUNTS = ("turn", "attempt")
+_counts_of = itemgetter(*_COUNTS)
+_PERCENT = "%%%%"  # Each of the two passes halves it.
 
 
 class _Template:
+    """It is filled in two passes. The first puts in the counts, which most requests share, so its result is kept."""
+
     def __init__(self, send: Send) -> None:
-        self._slots: dict[tuple[str, str], int] = {}
-        self._places: list[int] = []
+        self._counts, self._others = _Slots(), _Slots()
         self._text = sse.to_bytes("".join(self._frame(emit.event) for emit in send.emits))
-        self._pick = itemgetter(*self._places) if self._places else lambda _: ()
+        self._counted: tuple[Any, bytes] = (None, b"")
 
     def _frame(self, event: Any) -> str:
         if type(event) is Raw:
-            return event.text.replace("%", "%%")
-        return sse.frame(_SLOT_IN_JSON.sub(self._slot, sse.dumps(event).replace("%", "%%")))
+            return event.text.replace("%", _PERCENT)
+        return sse.frame(_SLOT_IN_JSON.sub(self._slot, sse.dumps(event).replace("%", _PERCENT)))
 
     def _slot(self, match: re.Match[str]) -> str:
         if match.lastindex is None:
             return "${"
-        name, mode = match[match.lastindex - 1].replace("%%", "%"), match[match.lastindex]
-        self._places.append(self._slots.setdefault((name, mode), len(self._slots)))
-        return "%b"
+        name, mode = match[match.lastindex - 1].replace(_PERCENT, "%"), match[match.lastindex]
+        slots, mark = (self._counts, "%b") if name in _COUNTS else (self._others, "%%b")
+        slots.add(name, mode)
+        return mark
 
     def render(self, values: Mapping[str, Any]) -> bytes:
-        filled = [
-            to_json(values[name]) if mode == "value" else _within(values[name], mode) for name, mode in self._slots
+        counts = _counts_of(values)
+        if counts != self._counted[0]:
+            self._counted = counts, self._counts.fill(self._text, values)
+        return self._others.fill(self._counted[1], values)
+
+
+class _Slots:
+    def __init__(self) -> None:
+        self._distinct: dict[tuple[str, str], int] = {}
+        self._places: list[int] = []
+
+    def add(self, name: str, mode: str) -> None:
+        self._places.append(self._distinct.setdefault((name, mode), len(self._distinct)))
+
+    def fill(self, text: bytes, values: Mapping[str, Any]) -> bytes:
+        encoded = [
+            to_json(values[name]) if mode == "value" else _within(values[name], mode) for name, mode in self._distinct
         ]
-        rendered: bytes = self._text % self._pick(filled)
-        return rendered
+        return text % tuple(map(encoded.__getitem__, self._places))
 
 
 def _within(value: Any, mode: str) -> bytes:
-    if type(value) is int:
-        return b"%d" % value
     if mode == "items":
         return b"".join(to_json(item) + b"," for item in value)
     return to_json(as_text(value, mode))[1:-1]

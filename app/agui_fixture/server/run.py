@@ -6,7 +6,7 @@ import signal
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, cast
 
 import uvicorn
@@ -14,10 +14,9 @@ from starlette.types import ASGIApp
 
 from agui_fixture import limits
 from agui_fixture.errors import FixtureError
-from agui_fixture.server.app import create_app
 from agui_fixture.server.one_write import OneWriteProtocol
 from agui_fixture.server.options import ServerOptions
-from agui_fixture.server.runs_first import RunsFirst
+from agui_fixture.server.runs_first import standalone
 from agui_fixture.server.service import Service
 
 # After this long, a connection whose client does not read is cut.
@@ -89,9 +88,12 @@ class Server(uvicorn.Server):
 @contextmanager
 def running(options: ServerOptions | None = None, *, pace: float = 1.0) -> Iterator[str]:
     """A server in a thread, on a free loopback port. Gives its URL."""
-    service = Service(options or ServerOptions(), pace=pace)
-    with in_thread(RunsFirst(create_app(service)), service.close) as url:
+    with serving(Service(options or ServerOptions(), pace=pace)) as url:
         yield url
+
+
+def serving(service: Service, port: int = 0) -> AbstractContextManager[str]:
+    return in_thread(standalone(service), service.close, port)
 
 
 @contextmanager

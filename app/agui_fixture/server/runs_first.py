@@ -1,13 +1,19 @@
 """Hands a run straight to its route when the app is served alone. FastAPI's layers add a quarter to a short run."""
 
 from fastapi import FastAPI
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agui_fixture.server.agent import AgentRoute
+from agui_fixture.server.app import create_app
 from agui_fixture.server.guard import OriginGuard
+from agui_fixture.server.service import Service
 
 
-class RunsFirst:
+def standalone(service: Service) -> ASGIApp:
+    return _RunsFirst(create_app(service))
+
+
+class _RunsFirst:
     def __init__(self, app: FastAPI) -> None:
         self._app, options = app, app.state.service.options
         self._routes = [
