@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from agui_fixture.client import Client
 from agui_fixture.driver import lessons
-from agui_fixture.driver.learning import Knowledge
+from agui_fixture.driver.learning import OF_HEALTHY_RUNS, Knowledge
 from agui_fixture.driver.stage import Stage
 from agui_fixture.driver.take import Job, Take, unplayed
 from agui_fixture.model.codes import Bug, bug_of
@@ -65,10 +65,11 @@ class Ledger:
             self.keep(take)
 
     async def report_healthy_runs(self, stage: Stage, broken: Iterable[Take]) -> None:
-        """A bug that shows even in a healthy run gets a row of its own, unless a case has shown it."""
+        """A healthy run with bugs gets a row of its own, unless cases have shown them all."""
         for lesson in broken:
+            bugs = {bug for bug in bugs_in(lesson.row) if bug[0] in OF_HEALTHY_RUNS}
             told = {bug for take in self.takes.values() for bug in bugs_in(take.row)}
-            if lesson.job.id not in self.takes and not bugs_in(lesson.row) & told:
+            if lesson.job.id not in self.takes and not bugs <= told:
                 take = await stage.confirm(lesson, counts=True, rerun=self.rerun(lesson.job.id))
                 if take.row["verdict"] == "fail":
                     self.keep(take)
