@@ -8,7 +8,7 @@ from agui_fixture.cases.catalogue import Catalogue
 from agui_fixture.cases.loader import load_case
 from agui_fixture.cases.yamlfile import Document
 from agui_fixture.engine import intake, player
-from agui_fixture.engine.journal import Ended, Observed, Trial
+from agui_fixture.engine.journal import Ended, Observed, TrialJournal
 from agui_fixture.engine.judge import judge
 from agui_fixture.model.observation import Observation
 from agui_fixture.model.results import Row
@@ -28,7 +28,7 @@ def loaded(case):
 
 
 def begun(case, trial="t"):
-    return Trial(trial).play(loaded(case))
+    return TrialJournal(trial).play(loaded(case))
 
 
 def send(play, body=None, ends="closed", time=0):

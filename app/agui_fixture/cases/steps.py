@@ -99,7 +99,7 @@ class Hang(Model):
     deadline: Seconds = 120
 
 
-class Mark(Model):
+class MarkStep(Model):
     kind: Literal["tool_started", "tool_failed", "tool_completed", "approval_required"]
     operation: Name | None = None
 
@@ -169,7 +169,7 @@ class Step(Model):
         default=None,
         description="A fault of the Intelligence channel. After `repeat`, the run's events so far come again.",
     )
-    trace: Annotated[Mark | None, short("kind", Mark)] = None
+    trace: Annotated[MarkStep | None, short("kind", MarkStep)] = None
 
     @property
     def action(self) -> str:

@@ -8,7 +8,7 @@ from pydantic import Field
 from agui_fixture.cases.catalogue import SETTINGS_FILE
 from agui_fixture.cases.yamlfile import Document
 from agui_fixture.driver.options import Check
-from agui_fixture.model.page import Ui
+from agui_fixture.model.page import PageOptions
 from agui_fixture.server.options import ServerOptions
 
 
@@ -16,8 +16,8 @@ class Settings(ServerOptions):
     version: Literal[1] = 1
     check: Check = Field(default_factory=Check.model_construct)
 
-    def page_defaults(self) -> tuple[Ui, list[str], list[str]]:
-        return self.ui, self.check.agent_urls, self.check.allow_writes
+    def page_defaults(self) -> PageOptions:
+        return PageOptions(ui=self.ui, agentUrls=self.check.agent_urls, allowWrites=self.check.allow_writes)
 
 
 def load_settings(path: Path | None = None, folder: Path = Path()) -> Settings:

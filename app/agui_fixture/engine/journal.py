@@ -18,23 +18,30 @@ PLAYGROUND = "~playground-"
 
 
 class Journal:
-    """An entry's position is its index in `entries`."""
+    """An entry's position is its index in `entries`. They are sorted by kind when read, since most never are."""
 
-    __slots__ = ("_by_kind", "entries")
+    __slots__ = ("_by_kind", "_sorted", "entries")
 
     def __init__(self) -> None:
         self.entries: list[object] = []
         self._by_kind: dict[type, list[Any]] = {}
+        self._sorted = 0
 
     def add(self, entry: object) -> None:
         self.entries.append(entry)
-        self._by_kind.setdefault(type(entry), []).append(entry)
 
     def of(self, kind: type[E]) -> Sequence[E]:
-        return self._by_kind.get(kind, ())
+        return self._kinds().get(kind, ()) if self.entries else ()
 
     def has(self, *kinds: type) -> bool:
-        return not self._by_kind.keys().isdisjoint(kinds)
+        return not self._kinds().keys().isdisjoint(kinds) if self.entries else False
+
+    def _kinds(self) -> dict[type, list[Any]]:
+        if self._sorted < len(self.entries):
+            for entry in self.entries[self._sorted :]:
+                self._by_kind.setdefault(type(entry), []).append(entry)
+            self._sorted = len(self.entries)
+        return self._by_kind
 
 
 # The entries of one case.
@@ -221,7 +228,7 @@ class Play(Journal):
 
     __slots__ = ("loaded", "setup", "trial_id")
 
-    def __init__(self, trial: "Trial", loaded: LoadedCase) -> None:
+    def __init__(self, trial: "TrialJournal", loaded: LoadedCase) -> None:
         super().__init__()
         self.trial_id, self.setup, self.loaded = trial.id, trial.setup, loaded
 
@@ -264,7 +271,7 @@ class Play(Journal):
         return (run.turn,) in self.of(Stopped)
 
 
-class Trial:
+class TrialJournal:
     __slots__ = ("id", "plays", "setup")
 
     def __init__(self, id: str) -> None:

@@ -9,7 +9,7 @@ from agui_fixture.cases.script import Hold, Raw, Send, Track
 from agui_fixture.engine import player
 from agui_fixture.engine.encoding import encode
 from agui_fixture.engine.intake import make_run
-from agui_fixture.engine.journal import Ended, Play, Run, Sent, Stopped, ThreadDeleted, Trial
+from agui_fixture.engine.journal import Ended, Play, Run, Sent, Stopped, ThreadDeleted, TrialJournal
 from agui_fixture.engine.matching import Request
 from agui_fixture.protocol import rules, sse
 from agui_fixture.protocol.events import Event
@@ -19,7 +19,7 @@ from agui_fixture.protocol.runtime import Relay
 
 def main_path(loaded: LoadedCase, trial_id: str = "preview") -> Play:
     """Each turn's first branch, played with no waits, and with Stop at a hang."""
-    play, script, attempt = Trial(trial_id).play(loaded), loaded.script(paced=False), 0
+    play, script, attempt = TrialJournal(trial_id).play(loaded), loaded.script(paced=False), 0
     for turn, (track, *_) in enumerate(script.turns, 1):
         kind = track.source.when.implied_kind if track.source.when else "message"
         attempt += kind == "message" or turn == 1
@@ -113,7 +113,10 @@ def at_once(play: Play, run: Run) -> None:
 
 def _scripted(play: Play, track: Track, body: RunInput) -> Play:
     """Plays the case's `connect` steps into a journal of their own."""
-    scratch, attempt = Trial(play.trial_id).play(play.loaded), max((run.attempt for run in play.of(Run)), default=1)
+    scratch, attempt = (
+        TrialJournal(play.trial_id).play(play.loaded),
+        max((run.attempt for run in play.of(Run)), default=1),
+    )
     request = Request(body, "message", attempt, play.loaded.case.input)
     at_once(scratch, make_run(play, track, request, 0, body.get("threadId") or play.trial_id, "history"))
     return scratch

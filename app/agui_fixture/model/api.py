@@ -9,7 +9,7 @@ from agui_fixture.model.results import DivergenceAt, Index, UiState
 from agui_fixture.model.trace import Status
 
 
-class Error(TypedDict):
+class ErrorReply(TypedDict):
     error: str
     message: str
 

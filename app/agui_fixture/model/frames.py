@@ -28,7 +28,7 @@ class Item(_Reported):
     collapsed: bool = Field(False, description="It shows only once a person opens something.")
 
 
-class Call(_Reported):
+class AppRequest(_Reported):
     """One of the app's own requests."""
 
     method: str
@@ -59,7 +59,7 @@ class Frame(_Reported):
     matched: list[Status | Control] = Field([], description="The selectors of the settings that match something new.")
     typed: str | None = Field(None, description="The text that the user's action put on the page.")
     pressed: str | None = Field(None, description="The name of the button that the user's action pressed.")
-    calls: list[Call] = []
+    calls: list[AppRequest] = []
     errors: list[str] = Field([], description="Uncaught errors since the frame before.")
     logged: list[str] = Field([], description="Console errors since the frame before.")
 

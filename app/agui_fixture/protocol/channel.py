@@ -18,7 +18,7 @@ EVENT = "ag_ui_event"
 _ID = "cpki_event_id"
 
 
-class Message(NamedTuple):
+class SocketMessage(NamedTuple):
     join_ref: Any
     ref: Any
     topic: str
@@ -29,20 +29,20 @@ class Message(NamedTuple):
     def text(self) -> str:
         return sse.to_bytes(sse.dumps(self)).decode()
 
-    def reply(self, refusal: str | None = None) -> "Message":
+    def reply(self, refusal: str | None = None) -> "SocketMessage":
         payload = {"status": "error" if refusal else "ok", "response": {"reason": refusal} if refusal else {}}
         return self._replace(event="phx_reply", payload=payload)
 
-    def push(self, event: str, payload: Any) -> "Message":
+    def push(self, event: str, payload: Any) -> "SocketMessage":
         """A message from the server on the channel that this one joined."""
-        return Message(self.join_ref, None, self.topic, event, payload)
+        return SocketMessage(self.join_ref, None, self.topic, event, payload)
 
 
-def message_of(value: Any) -> Message | None:
-    return Message(*value) if isinstance(value, list) and len(value) == 5 else None
+def message_of(value: Any) -> SocketMessage | None:
+    return SocketMessage(*value) if isinstance(value, list) and len(value) == 5 else None
 
 
-def parse(text: str) -> Message | None:
+def parse(text: str) -> SocketMessage | None:
     try:
         message = message_of(json.loads(text))
     except (ValueError, RecursionError):

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Request
 from agui_fixture.engine.journal import Attached
 from agui_fixture.errors import conflict, not_found
 from agui_fixture.model.api import AttachReply, Named
-from agui_fixture.model.page import PageOptions
+from agui_fixture.model.page import PageOptions, Ui
 from agui_fixture.protocol import traffic
 from agui_fixture.protocol.copilotkit import Info
 from agui_fixture.server.agent import PREFIX
@@ -28,9 +28,10 @@ async def attach(trial: str, case: str, options: PageOptions, request: Request, 
         if not service.plays(id):
             raise not_found("Trial", f"The healthy run {id!r:.220} is not held. Raise --max-trials or --retention.")
     healthy = tuple(play for id in options.healthy for play in service.plays(service.trial(id).id))
-    ui, agent_urls, allowed = service.options.page_defaults()
-    options = options.model_copy(update={"allowWrites": allowed}) if options.allowWrites is None else options
-    ui, agent_urls = options.ui or ui, agent_urls if options.agentUrls is None else options.agentUrls
+    options = service.options.page_defaults().model_copy(
+        update={name: value for name, value in options if value is not None}
+    )
+    ui, agent_urls = options.ui or Ui(), options.agentUrls or []
     service.trial(trial).play(loaded).add(Attached(ui, healthy, options.rerun))
     server = base_url(request)
     place = {

@@ -4,7 +4,7 @@ from time import monotonic
 
 from agui_fixture.cases.script import Upcoming
 from agui_fixture.engine import by_hand
-from agui_fixture.engine.journal import Paused, Play, Resumed, Run, StepMode, Trial
+from agui_fixture.engine.journal import Paused, Play, Resumed, Run, StepMode, TrialJournal
 from agui_fixture.errors import conflict
 from agui_fixture.model.api import StepAction, Stepping
 from agui_fixture.server.service import Service, Waiter
@@ -13,7 +13,7 @@ from agui_fixture.server.service import Service, Waiter
 _STEP_BYTES = 1000
 
 
-def state(trial: Trial) -> Stepping:
+def state(trial: TrialJournal) -> Stepping:
     return {
         "trial": trial.id,
         "on": by_hand.is_on(trial.setup),
@@ -22,7 +22,7 @@ def state(trial: Trial) -> Stepping:
     }
 
 
-def act(service: Service, trial: Trial, action: StepAction, id: int | None) -> None:
+def act(service: Service, trial: TrialJournal, action: StepAction, id: int | None) -> None:
     holds = by_hand.open_holds(trial.setup)
     if action in ("hold", "run-on"):
         if by_hand.is_on(trial.setup) != (action == "hold"):

@@ -54,7 +54,7 @@ class _Session:
                 self._obey(message)
                 await self._send(message.reply())
 
-    async def _join(self, message: channel.Message) -> None:
+    async def _join(self, message: channel.SocketMessage) -> None:
         ticket = self._ticket
         if ticket.refusal or message.topic != channel.topic_of(ticket.thread):
             await self._send(message.reply("unauthorized"))
@@ -65,7 +65,7 @@ class _Session:
         feed = ticket.feed(at(message.payload, "last_seen_event_id"))
         self._pushing = asyncio.create_task(self._push(message, feed))
 
-    def _obey(self, message: channel.Message) -> None:
+    def _obey(self, message: channel.SocketMessage) -> None:
         if message.event == "phx_leave":
             self.has_left = True
             self.leave()
@@ -77,7 +77,7 @@ class _Session:
             self._pushing.cancel()
         self._pushing = None
 
-    async def _push(self, join: channel.Message, feed: Feed) -> None:
+    async def _push(self, join: channel.SocketMessage, feed: Feed) -> None:
         with self._service.waiter(self._ticket.trial_id) as waiter, suppress(WebSocketDisconnect):
             self._ticket.wakers.add(waiter.wake)
             try:
@@ -94,7 +94,7 @@ class _Session:
             finally:
                 self._ticket.wakers.discard(waiter.wake)
 
-    async def _send(self, message: channel.Message) -> None:
+    async def _send(self, message: channel.SocketMessage) -> None:
         if not self._is_closed:
             await self._socket.send_text(message.text)
 

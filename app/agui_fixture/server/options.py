@@ -9,7 +9,7 @@ from agui_fixture import limits
 from agui_fixture.cases.base import Model, Texts, several
 from agui_fixture.cases.case import Override
 from agui_fixture.engine.known import KnownFailure, Skip
-from agui_fixture.model.page import Ui
+from agui_fixture.model.page import PageOptions, Ui
 from agui_fixture.protocol.channel import Transport
 from agui_fixture.protocol.copilotkit import Info
 
@@ -30,6 +30,6 @@ class ServerOptions(Model):
     retention: PositiveInt = Field(limits.RETENTION_SECONDS, description="Seconds that a trial is kept after use.")
     ui: Ui = Field(default_factory=Ui)
 
-    def page_defaults(self) -> tuple[Ui, list[str], list[str]]:
+    def page_defaults(self) -> PageOptions:
         """The selectors, the agent's URLs and the allowed writes, for a page that is attached with none of its own."""
-        return self.ui, [], []
+        return PageOptions(ui=self.ui)

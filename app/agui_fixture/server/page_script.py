@@ -23,7 +23,8 @@ def page_script(
     """`place` has the server, the trial, the case and the URL that plays it."""
     config = {
         **place,
-        **options.model_dump(include={"keepWrites", "allowWrites", "driven", "pauses", "held"}),
+        **options.model_dump(include={"keepWrites", "driven", "pauses", "held"}),
+        "allowWrites": options.allowWrites or [],
         "patterns": {
             "url": traffic.url_pattern(agent_urls),
             "route": f"({traffic.ROUTE})$",

@@ -9,7 +9,7 @@ from agui_fixture.cases.case import Case
 from agui_fixture.cases.catalogue import DEFAULT_SUITE
 from agui_fixture.cases.loader import LoadedCase
 from agui_fixture.engine.comparison import compare
-from agui_fixture.engine.journal import Forked, Gap, Play, Run, Trial
+from agui_fixture.engine.journal import Forked, Gap, Play, Run, TrialJournal
 from agui_fixture.engine.judge import judge
 from agui_fixture.model.api import Comparison
 from agui_fixture.model.findings import gap
@@ -99,7 +99,7 @@ def gather(service: Service, query: Query) -> tuple[Results, float | None]:
 
 
 def _unplayed(trial_id: str, loaded: LoadedCase, missing: str | None = None) -> Row:
-    play = Trial(trial_id).play(loaded)
+    play = TrialJournal(trial_id).play(loaded)
     if missing:
         play.add(Gap(gap(missing, "missing-case")))
     return judge(play, 0)[0]
@@ -117,7 +117,7 @@ def comparison(store: Store, fork: StoredTrial, now: float) -> Comparison | None
     return compare(origin, store.judged(original, plays[0], now).row, store.judged(fork, plays[1], now).row)
 
 
-def _with_replay(store: Store, trial: Trial, row: Row, now: float) -> Row:
+def _with_replay(store: Store, trial: TrialJournal, row: Row, now: float) -> Row:
     """The `replay` column shows the latest fork that was played."""
     for fork_id, case_id in reversed(trial.setup.of(Forked)):
         fork = store.trials.get(fork_id) if case_id == row["caseId"] else None

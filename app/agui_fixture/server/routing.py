@@ -11,12 +11,12 @@ from starlette.datastructures import MutableHeaders
 
 from agui_fixture import limits
 from agui_fixture.errors import FixtureError
-from agui_fixture.model.api import Error
+from agui_fixture.model.api import ErrorReply
 from agui_fixture.server.asgi import read_body
 from agui_fixture.server.service import Service
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
-ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Error, "description": "The message says what to do."}}
+ERRORS: dict[int | str, dict[str, Any]] = {"4XX": {"model": ErrorReply, "description": "The message says what to do."}}
 
 
 class _AnyText(PathConvertor):

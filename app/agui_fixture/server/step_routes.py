@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from agui_fixture.cases.script import Upcoming
 from agui_fixture.engine.by_hand import is_on, open_holds
-from agui_fixture.engine.journal import StepMode, Trial
+from agui_fixture.engine.journal import StepMode, TrialJournal
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.errors import not_found
 from agui_fixture.model.api import StepAction, Stepping
@@ -32,7 +32,7 @@ class StepRequest(BaseModel):
 @router.get("/trials/{trial:text}/step")
 async def stepping(trial: str, service: Served) -> Stepping:
     """Whether the trial is in step mode, and the events that wait."""
-    return by_hand.state(service.store.trials.get(trial) or Trial(trial))
+    return by_hand.state(service.store.trials.get(trial) or TrialJournal(trial))
 
 
 @router.post("/trials/{trial:text}/step")

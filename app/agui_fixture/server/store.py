@@ -6,7 +6,7 @@ from time import time
 from typing import NamedTuple
 
 from agui_fixture import limits
-from agui_fixture.engine.journal import Gap, Objected, Observed, Play, Trial
+from agui_fixture.engine.journal import Gap, Objected, Observed, Play, TrialJournal
 from agui_fixture.engine.judge import judge
 from agui_fixture.model.results import Row
 from agui_fixture.model.status import standing
@@ -19,7 +19,7 @@ class Judged(NamedTuple):
     length: int  # Of the journal that was judged.
 
 
-class StoredTrial(Trial):
+class StoredTrial(TrialJournal):
     __slots__ = ("judged", "ran_at", "size", "used_at")
 
     def __init__(self, id: str) -> None:

@@ -83,7 +83,7 @@ async def brief(trial: str, case: str, service: Served) -> Brief:
         "tool": source.tool.name if source.tool else None,
         "probes": source.expect.probes,
         "statuses": needed_statuses(source.expect),
-        "ui": service.options.page_defaults()[0].model_dump(exclude_none=True),
+        "ui": service.options.ui.model_dump(exclude_none=True),
         "source": source.to_document(),
     }
 

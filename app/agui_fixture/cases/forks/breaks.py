@@ -6,7 +6,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from agui_fixture.cases import values
-from agui_fixture.cases.forks.outline import BREAKS, STATE, Act, Item, Part, PartEnd, Plain, Result, TurnOutline, is_a
+from agui_fixture.cases.forks.outline import (
+    BREAKS,
+    STATE,
+    Act,
+    CallResult,
+    Item,
+    PartEnd,
+    Plain,
+    TurnOutline,
+    Utterance,
+    is_a,
+)
 from agui_fixture.cases.forks.state import keys_of
 from agui_fixture.cases.forks.variant import RETRIES, App, Variant, maybe, until_settled
 
@@ -98,7 +109,7 @@ def _opening(items: Sequence[Item]) -> Sequence[Item]:
 
 
 def _within(item: Item, calls: dict[str, str]) -> Iterator[Boundary]:
-    if isinstance(item, Part) and item.action != "think" and len(pieces := values.split(item.text, 2)) == 2:
+    if isinstance(item, Utterance) and item.action != "think" and len(pieces := values.split(item.text, 2)) == 2:
         if item.action == "say":
             half = replace(item, content=re.sub(r"(?<=\S)\s+\S*$", "", pieces[0]), chunks=1, open=True)
             yield Boundary("text", "mid-text", "in the middle of the text", [half])
@@ -107,10 +118,10 @@ def _within(item: Item, calls: dict[str, str]) -> Iterator[Boundary]:
             words = f"in the middle of the arguments of `{item.name}`"
             yield Boundary("args", f"mid-{item.name}-args", words, [half], item.name)
     match item:
-        case Part("call", label, open=False) | PartEnd(label) if label in calls:
+        case Utterance("call", label, open=False) | PartEnd(label) if label in calls:
             name = calls[label]
             yield Boundary("call", f"after-{name}-args", f"once the call of `{name}` is complete", [item], name)
-        case Result(call) if call in calls:
+        case CallResult(call) if call in calls:
             name = calls[call]
             yield Boundary("result", f"after-{name}-result", f"after the result of `{name}`", [item], name)
         case Plain(action) if action in STATE:

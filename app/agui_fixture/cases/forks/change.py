@@ -9,7 +9,7 @@ from agui_fixture.cases.case import Case, Tool, ToolResponse
 from agui_fixture.cases.forks import expectations
 from agui_fixture.cases.forks.cutting import cut
 from agui_fixture.cases.forks.families import described, listed, made
-from agui_fixture.cases.forks.outline import Result
+from agui_fixture.cases.forks.outline import CallResult
 from agui_fixture.cases.forks.reading import read
 from agui_fixture.cases.forks.variant import App
 from agui_fixture.cases.responses import attempts_of, runs_tool, with_responses
@@ -138,7 +138,7 @@ def _results(case: Case, attempt: int) -> dict[str, list[Any]]:
     names = {call.label: call.name for turn in turns for call in turn.calls}
     for turn, own in zip(turns, attempts_of(case), strict=True):
         for item in turn.items if own == attempt else ():
-            if isinstance(item, Result) and item.call in names:
+            if isinstance(item, CallResult) and item.call in names:
                 found.setdefault(names[item.call], []).append(item.content)
     return found
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.forks.folding import MOST_CHUNKS
-from agui_fixture.cases.forks.outline import Act, Item, Part, Plain, Result, TurnOutline
+from agui_fixture.cases.forks.outline import Act, CallResult, Item, Plain, TurnOutline, Utterance
 from agui_fixture.cases.forks.shapes import varied
 from agui_fixture.cases.forks.state import delta
 from agui_fixture.cases.forks.writing import written
@@ -34,11 +34,11 @@ def _asked_for(turn: TurnOutline) -> TurnOutline:
 
 def _exchange(n: int, tool: DeclaredTool) -> Iterator[TurnOutline]:
     """The sentences name no tool, so that they cannot be taken for its card."""
-    call = Part("call", f"call-{n}", escaped(tool.args), MOST_CHUNKS, name=literal(tool.name))
+    call = Utterance("call", f"call-{n}", escaped(tool.args), MOST_CHUNKS, name=literal(tool.name))
     items: list[Item] = [_say(f"before-{n}", f"I am starting on task {n} for you."), call]
     closing = _say(f"after-{n}", f"That is all I have to say about task {n}.")
     if tool.role == "backend":
-        items.append(Result(call.label, f"result-{n}", {"findings": [{"title": "Quince", "pages": 12}]}))
+        items.append(CallResult(call.label, f"result-{n}", {"findings": [{"title": "Quince", "pages": 12}]}))
     answered = tool.role in ("frontend", "human")
     yield TurnOutline(items if answered else [*items, closing], before=[Act("send", f"Please do task {n}")])
     if answered:
@@ -68,5 +68,5 @@ def _next(key: str, value: Any) -> Any:
     return varied(value, key, boldly=isinstance(value, bool))
 
 
-def _say(label: str, text: str) -> Part:
-    return Part("say", label, text, MOST_CHUNKS)
+def _say(label: str, text: str) -> Utterance:
+    return Utterance("say", label, text, MOST_CHUNKS)

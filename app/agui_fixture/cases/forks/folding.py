@@ -10,7 +10,7 @@ from typing import Any, Literal
 from agui_fixture import limits
 from agui_fixture.cases.forks.labels import Labels
 from agui_fixture.cases.forks.literal import StepDocument
-from agui_fixture.cases.forks.outline import Item, Part, PartEnd, Plain, Result, TraceDocument, is_a
+from agui_fixture.cases.forks.outline import CallResult, Item, PartEnd, Plain, TraceDocument, Utterance, is_a
 from agui_fixture.cases.forks.plain import plain
 from agui_fixture.cases.values import joined
 from agui_fixture.protocol import order
@@ -32,7 +32,7 @@ _IN_JSON = re.compile(r"\$\$\{|\$\{([^}|]*)\|(text|value)-in-json\}")
 
 @dataclass
 class _Growing:
-    part: Part
+    part: Utterance
     at: int
     deltas: list[str] = field(default_factory=list)
     sealed: bool = False  # Its later deltas stay where they are.
@@ -106,7 +106,9 @@ class Folder:
                 del extra["parentMessageId"]
         label, id = self._labels.define(event[kind.id], "call" if action == "call" else "text")
         own = self._labels.rewritten(extra, payload=False) if extra or action == "think" else None
-        part = Part(action, label, "", 1, name or "", parent, id, True, "chunk" if chunked else "events", own, trace)
+        part = Utterance(
+            action, label, "", 1, name or "", parent, id, True, "chunk" if chunked else "events", own, trace
+        )
         self._open[kind, event[kind.id]] = growing = _Growing(part, len(self._items))
         self._all.append(growing)
         self._items.append(part)
@@ -123,7 +125,7 @@ class Folder:
                 **extra,
             } if extra.keys() <= {"metadata"} and (call := self._labels.find(call_id)) and not self._labels.find(id):
                 label = self._labels.define(id, "result")[0]
-                self._items.append(Result(call, label, self._labels.rewritten(parsed(content)), trace))
+                self._items.append(CallResult(call, label, self._labels.rewritten(parsed(content)), trace))
                 return True
         return False
 
@@ -162,7 +164,7 @@ def _with_blocks(items: list[Item]) -> Iterator[Item]:
         match items[at : at + 3]:
             case [
                 Plain("event", {"type": "REASONING_START", "messageId": str(id), **start}),
-                Part("think", open=False) as part,
+                Utterance("think", open=False) as part,
                 Plain("event", {"type": "REASONING_END", **end}),
             ] if not (start or part.extra) and end.keys() == {"messageId"} and id.startswith("${new."):
                 label = id.removeprefix("${new.").removesuffix("}") if part.id else part.label

@@ -12,7 +12,7 @@ TraceDocument = dict[str, str] | None
 
 
 @dataclass(frozen=True)
-class Part:
+class Utterance:
     """A message, a reasoning message or a call."""
 
     action: Literal["say", "think", "call"]
@@ -42,7 +42,7 @@ class Part:
 class Together:
     """Calls whose events are interleaved."""
 
-    calls: tuple[Part, ...]
+    calls: tuple[Utterance, ...]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class PartEnd:
 
 
 @dataclass(frozen=True)
-class Result:
+class CallResult:
     call: str
     label: str
     content: Any
@@ -73,7 +73,7 @@ class Plain:
         return type_of(self.value) if self.action in ("event", "unchecked") else ""
 
 
-Item = Part | Together | PartEnd | Result | Plain
+Item = Utterance | Together | PartEnd | CallResult | Plain
 
 
 class Act(NamedTuple):
@@ -95,13 +95,13 @@ class TurnOutline:
     number: int = 0  # Its place in the conversation that was read, from 1.
 
     @property
-    def calls(self) -> list[Part]:
-        return [item for item in self.items if isinstance(item, Part) and item.action == "call"]
+    def calls(self) -> list[Utterance]:
+        return [item for item in self.items if isinstance(item, Utterance) and item.action == "call"]
 
     @property
-    def waiting(self) -> list[Part]:
+    def waiting(self) -> list[Utterance]:
         """The calls that the turn leaves to the app or to the user."""
-        answered = {item.call for item in self.items if isinstance(item, Result)}
+        answered = {item.call for item in self.items if isinstance(item, CallResult)}
         return [call for call in self.calls if call.label not in answered]
 
     @property
@@ -120,7 +120,9 @@ STATE = ("state", "patch")
 
 def is_a(item: Item, *kinds: str) -> bool:
     """A kind is the action of a step, or the type of a literal event."""
-    return isinstance(item, Part | Plain) and (item.action in kinds or (isinstance(item, Plain) and item.type in kinds))
+    return isinstance(item, Utterance | Plain) and (
+        item.action in kinds or (isinstance(item, Plain) and item.type in kinds)
+    )
 
 
 def is_interrupt(item: Item) -> bool:

@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from agui_fixture.cases.forks.outline import STATE, Act, Item, Part, Plain, Result, TurnOutline, exchanges, is_a
+from agui_fixture.cases.forks.outline import (
+    STATE,
+    Act,
+    CallResult,
+    Item,
+    Plain,
+    TurnOutline,
+    Utterance,
+    exchanges,
+    is_a,
+)
 from agui_fixture.cases.forks.shapes import emptied
 from agui_fixture.cases.forks.state import delta, keys_of
 from agui_fixture.cases.forks.variant import App, Variant
@@ -21,9 +31,9 @@ def same(turns: Sequence[TurnOutline], app: App) -> Iterator[Variant]:
         subject = _state_key(turns, changed) if change.startswith("state") else None
         return Variant(change, title, None, changed, rank, subject, keys=keys)
 
-    def parts(change: Callable[[Part], Part]) -> list[TurnOutline]:
+    def parts(change: Callable[[Utterance], Utterance]) -> list[TurnOutline]:
         return [
-            replace(turn, items=[change(item) if isinstance(item, Part) else item for item in turn.items])
+            replace(turn, items=[change(item) if isinstance(item, Utterance) else item for item in turn.items])
             for turn in turns
         ]
 
@@ -52,7 +62,7 @@ def _state_key(turns: Sequence[TurnOutline], changed: Sequence[TurnOutline]) -> 
     return None
 
 
-def _chunked(part: Part) -> Part:
+def _chunked(part: Utterance) -> Utterance:
     return part if part.open or part.id or part.extra is not None or not part.text else replace(part, style="chunk")
 
 
@@ -121,19 +131,19 @@ def _messages(items: Sequence[Item]) -> list[dict[str, Any]] | None:
     told: dict[str, dict[str, Any]] = {}
     for item in items:
         match item:
-            case Part(id=None, extra=None, action="call") if item.parent is None or item.parent in told:
+            case Utterance(id=None, extra=None, action="call") if item.parent is None or item.parent in told:
                 holder = told.setdefault(item.parent or item.label, {"id": item.wire_id, "role": "assistant"})
                 function = {"name": item.name, "arguments": embed(item.text)}
                 holder.setdefault("toolCalls", []).append(
                     {"id": item.wire_id, "type": "function", "function": function}
                 )
-            case Part(id=None, extra=None, action="say" | "think"):
+            case Utterance(id=None, extra=None, action="say" | "think"):
                 role = "assistant" if item.action == "say" else "reasoning"
                 told[item.label] = {"id": item.wire_id, "role": role, "content": embed(item.text)}
-            case Result():
+            case CallResult():
                 ids = {"id": f"${{id.{item.label}}}", "toolCallId": f"${{id.{item.call}}}"}
                 told[item.label] = {**ids, "role": "tool", "content": embed(item.content)}
-            case Part() | Plain("messages" | "activity" | "raw" | "unchecked" | "start" | "finish"):
+            case Utterance() | Plain("messages" | "activity" | "raw" | "unchecked" | "start" | "finish"):
                 return None
             case Plain() if item.type.startswith(("TEXT_", "TOOL_", "REASONING_", "ACTIVITY_", "MESSAGES_")):
                 return None

@@ -12,11 +12,11 @@ from agui_fixture.cases.forks.outline import (
     BREAKS,
     STATE,
     Act,
+    CallResult,
     Item,
-    Part,
     PartEnd,
-    Result,
     TurnOutline,
+    Utterance,
     exchange_of,
     exchanges,
     is_a,
@@ -114,13 +114,13 @@ def _thinned(turns: list[TurnOutline], fork: Fork, also: Callable[[Item], bool])
     labels = {call.label for turn in turns for call in turn.calls if call.name == fork.subject or call in turn.waiting}
 
     def is_needed(item: Item) -> bool:
-        if isinstance(item, Part | PartEnd | Result):
-            return (item.call if isinstance(item, Result) else item.label) in labels
+        if isinstance(item, Utterance | PartEnd | CallResult):
+            return (item.call if isinstance(item, CallResult) else item.label) in labels
         return is_interrupt(item) or is_a(item, *BREAKS, "gate") or also(item)
 
     thin = []
     for turn in turns:
-        texts = [item.label for item in turn.items if isinstance(item, Part) and item.action == "say"]
+        texts = [item.label for item in turn.items if isinstance(item, Utterance) and item.action == "say"]
         if turn.number == fork.turn and fork.change.endswith("mid-text"):
             labels.update(texts[:1])
         elif not any(map(is_needed, turn.items)):
@@ -130,4 +130,4 @@ def _thinned(turns: list[TurnOutline], fork: Fork, also: Callable[[Item], bool])
 
 
 def _orphaned(item: Item, labels: set[str]) -> Item:
-    return replace(item, parent=None) if isinstance(item, Part) and item.parent not in labels else item
+    return replace(item, parent=None) if isinstance(item, Utterance) and item.parent not in labels else item

@@ -5,7 +5,17 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from agui_fixture.cases import values
-from agui_fixture.cases.forks.outline import STATE, Item, Part, PartEnd, Plain, Result, Together, TurnOutline, is_a
+from agui_fixture.cases.forks.outline import (
+    STATE,
+    CallResult,
+    Item,
+    PartEnd,
+    Plain,
+    Together,
+    TurnOutline,
+    Utterance,
+    is_a,
+)
 from agui_fixture.cases.forks.shapes import another, emptied, lacking
 from agui_fixture.cases.forks.variant import App, Variant, maybe, until, until_settled, with_items
 from agui_fixture.protocol import order
@@ -18,7 +28,9 @@ TOOL_ERROR = {"error": "The service is unavailable"}
 def tools(turns: Sequence[TurnOutline], _app: App) -> Iterator[Variant]:
     names = {call.label: call.name for turn in turns for call in turn.calls}
     for at, turn in enumerate(turns):
-        results = [(names[item.call], item) for item in turn.items if isinstance(item, Result) and item.call in names]
+        results = [
+            (names[item.call], item) for item in turn.items if isinstance(item, CallResult) and item.call in names
+        ]
         for name, result in _first_of_each(results):
             yield from _results(turns, at, result, name)
         for _, call in _first_of_each([(call.name, call) for call in turn.calls if not call.id]):
@@ -32,7 +44,7 @@ def _first_of_each(named: list[tuple[str, T]]) -> Iterable[tuple[str, T]]:
     return first.items()
 
 
-def _results(turns: Sequence[TurnOutline], at: int, result: Result, name: str) -> Iterator[Variant]:
+def _results(turns: Sequence[TurnOutline], at: int, result: CallResult, name: str) -> Iterator[Variant]:
     def variant(change: str, words: str, rank: int, played: list[TurnOutline]) -> Variant:
         change = f"{name}-result-{change}"
         return Variant(change, f"the result of `{name}` {words}", at, played, rank, name, key=change)
@@ -54,7 +66,7 @@ def _results(turns: Sequence[TurnOutline], at: int, result: Result, name: str) -
     yield variant("never-comes", "never comes", 2, failing(turns, at, result, None))
 
 
-def failing(turns: Sequence[TurnOutline], at: int, result: Result, instead: Result | None) -> list[TurnOutline]:
+def failing(turns: Sequence[TurnOutline], at: int, result: CallResult, instead: CallResult | None) -> list[TurnOutline]:
     """The run finishes without what the agent went on to say, since that told of a success."""
     items = turns[at].items
     place = items.index(result)
@@ -67,19 +79,19 @@ def failing(turns: Sequence[TurnOutline], at: int, result: Result, instead: Resu
 
 
 def _loose_ends(before: Sequence[Item], after: Sequence[Item]) -> Iterator[Item]:
-    begun = {item.label for item in before if isinstance(item, Part)}
-    later = {item.label for item in after if isinstance(item, Part)}
+    begun = {item.label for item in before if isinstance(item, Utterance)}
+    later = {item.label for item in after if isinstance(item, Utterance)}
     for item in after:
         match item:
             case PartEnd(label) if label in begun:
                 yield item
-            case Result(call) if call not in later:
+            case CallResult(call) if call not in later:
                 yield item
             case Plain() if order.PARTS.get(item.type) in (order.STEP, order.SUBAGENT, order.REASONING):
                 yield item
 
 
-def _calls(turns: Sequence[TurnOutline], at: int, call: Part) -> Iterator[Variant]:
+def _calls(turns: Sequence[TurnOutline], at: int, call: Utterance) -> Iterator[Variant]:
     def variant(change: str, words: str, rank: int, changed: list[TurnOutline], spare: int = 0) -> Variant:
         # An app may refuse such a call, so it need not answer it, and may show no prompt.
         played = [*until(changed, at), maybe()] if call in turns[at].waiting else until_settled(changed, at)
@@ -104,8 +116,10 @@ def _calls(turns: Sequence[TurnOutline], at: int, call: Part) -> Iterator[Varian
     if args != call.content and call.extra is None and not turns[at].interrupts:
         other = replace(call, label="other", content=args)
         changed = _swapped(turns, at, call, [Together((call, other))])
-        for result in [item for item in turns[at].items if isinstance(item, Result) and item.call == call.label][:1]:
-            changed = _swapped(changed, at, result, [Result("other", "other-result", result.content), result])
+        for result in [item for item in turns[at].items if isinstance(item, CallResult) and item.call == call.label][
+            :1
+        ]:
+            changed = _swapped(changed, at, result, [CallResult("other", "other-result", result.content), result])
         # An app may answer both calls in one request, or each in its own.
         spare = 2 * (call in turns[at].waiting)
         yield variant("in-parallel", f"a second call of `{call.name}` comes beside the first", 4, changed, spare)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from agui_fixture.cases.forks.outline import Item, Part, TurnOutline, exchange_of
+from agui_fixture.cases.forks.outline import Item, TurnOutline, Utterance, exchange_of
 
 Family = Literal["break", "tools", "same-content", "user"]
 
@@ -55,5 +55,5 @@ def until_settled(turns: Sequence[TurnOutline], at: int) -> list[TurnOutline]:
 
 def maybe(*items: Item, kind: str | None = None) -> TurnOutline:
     """A turn for a request that an app may make, and need not. By default the agent says a word to it."""
-    said = items or [Part("say", "noted", "Understood.")]
+    said = items or [Utterance("say", "noted", "Understood.")]
     return TurnOutline(said, when={"kind": kind} if kind else {}, options={"optional": True})

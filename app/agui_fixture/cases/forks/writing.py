@@ -7,7 +7,7 @@ from agui_fixture.cases import values
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.forks.labels import REFERENCE
 from agui_fixture.cases.forks.literal import StepDocument
-from agui_fixture.cases.forks.outline import Item, Part, PartEnd, Plain, Result, Together, TurnOutline
+from agui_fixture.cases.forks.outline import CallResult, Item, PartEnd, Plain, Together, TurnOutline, Utterance
 from agui_fixture.cases.forks.plain import literal_step
 from agui_fixture.protocol import order
 
@@ -44,7 +44,7 @@ def _user(turns: Sequence[TurnOutline]) -> list[dict[str, Any]]:
 
 class _Writer:
     def __init__(self) -> None:
-        self._parts: dict[str, Part] = {}
+        self._parts: dict[str, Utterance] = {}
         self._labelled: list[dict[str, Any]] = []
         self._used: set[str] = set()
         self._latest_call: str | None = None
@@ -71,9 +71,9 @@ class _Writer:
 
     def _steps(self, item: Item) -> Iterator[StepDocument]:
         match item:
-            case Part(extra=None):
+            case Utterance(extra=None):
                 yield {item.action: self._part(item)}
-            case Part():
+            case Utterance():
                 yield from self._spelt_out(item)
             case Together():
                 yield {"call": [self._part(call) for call in item.calls]}
@@ -81,7 +81,7 @@ class _Writer:
                 yield _event(_KINDS[part.action].end, part)
             case PartEnd():
                 yield {"end": self._use(item.label)}
-            case Result():
+            case CallResult():
                 call = {} if item.call == self._latest_call else {"for": self._use(item.call)}
                 yield {"result": self._label({**call, "content": item.content}, item.label)}
             case Plain("approval") if item.value["for"] == [self._latest_call][: bool(self._latest_call)]:
@@ -91,7 +91,7 @@ class _Writer:
                     self._used.update(item.value["for"] if item.action == "approval" else [item.value])
                 yield {item.action: item.value}
 
-    def _part(self, part: Part) -> dict[str, Any]:
+    def _part(self, part: Utterance) -> dict[str, Any]:
         self._parts[part.label] = part
         options: dict[str, Any] = {"text": part.content, "chunks": part.chunks}
         if part.action == "call":
@@ -101,7 +101,7 @@ class _Writer:
         options |= {key: value for key, value in more.items() if value}
         return self._label(options | ({"style": "chunk"} if part.style == "chunk" else {}), part.label)
 
-    def _spelt_out(self, part: Part) -> Iterator[StepDocument]:
+    def _spelt_out(self, part: Utterance) -> Iterator[StepDocument]:
         self._parts[part.label] = part
         kind = _KINDS[part.action]
         head = {kind.id: part.id or f"${{new.{part.label}}}", **_HEADS[part.action], **(part.extra or {})}
@@ -122,7 +122,7 @@ class _Writer:
         return label
 
 
-def _event(type: str, part: Part, fields: dict[str, Any] | None = None) -> StepDocument:
+def _event(type: str, part: Utterance, fields: dict[str, Any] | None = None) -> StepDocument:
     owner = {key: value for key, value in (part.extra or {}).items() if key == "subagentRunId"}
     step = literal_step({"type": type, _KINDS[part.action].id: part.wire_id, **owner, **(fields or {})})
     return {step.action: step.value}

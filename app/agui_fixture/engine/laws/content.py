@@ -8,7 +8,7 @@ from agui_fixture.engine.laws.quoting import name, quote, subject
 from agui_fixture.engine.seen.film import Still
 from agui_fixture.engine.seen.marks import is_payload, squeezed
 from agui_fixture.engine.seen.reference import Showing, lost_text
-from agui_fixture.engine.seen.story import Message
+from agui_fixture.engine.seen.story import SpokenMessage
 from agui_fixture.engine.seen.view import View
 from agui_fixture.model.findings import Finding, fault
 from agui_fixture.text import without_payloads
@@ -99,7 +99,7 @@ def _wrong_text(view: View) -> Finding | None:
     return None
 
 
-def _wrong_message(view: View, message: Message, end: int) -> Finding | None:
+def _wrong_message(view: View, message: SpokenMessage, end: int) -> Finding | None:
     still, spoken = view.film[end], "|".join(map(squeezed, [*view.story.spoken(), *view.story.said]))
     lines = [_LIST_MARK.sub("", line) for line in message.text.splitlines() if not _MARKUP.search(line)]
     blocks = Counter(squeezed(item.text) for item in still.items if item.kind == "text")

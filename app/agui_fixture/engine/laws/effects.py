@@ -8,15 +8,15 @@ from agui_fixture.engine.laws.quoting import name
 from agui_fixture.engine.seen import statuses
 from agui_fixture.engine.seen.view import View
 from agui_fixture.model.findings import At, Finding, fault
-from agui_fixture.model.frames import Call
+from agui_fixture.model.frames import AppRequest
 from agui_fixture.text import without_secrets
 
 
-def _own_writes(view: View, start: int, stop: int) -> list[tuple[int, Call]]:
+def _own_writes(view: View, start: int, stop: int) -> list[tuple[int, AppRequest]]:
     return [(at, call) for at, call in view.writes(start, stop) if call.kind not in view.reference.routine]
 
 
-def _named(call: Call) -> str:
+def _named(call: AppRequest) -> str:
     return without_secrets(f"{call.method} {call.path}")
 
 

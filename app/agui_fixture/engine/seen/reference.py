@@ -9,9 +9,9 @@ from agui_fixture.engine.evidence import in_order
 from agui_fixture.engine.journal import Offered, Play
 from agui_fixture.engine.seen.film import Film
 from agui_fixture.engine.seen.marks import SUCCESS_WORDS, Mark, Marker, says_wait, squeezed
-from agui_fixture.engine.seen.story import Message, Story, ToolCall
+from agui_fixture.engine.seen.story import SpokenMessage, Story, ToolCall
 from agui_fixture.engine.timeline import Timeline
-from agui_fixture.model.frames import Call, Item
+from agui_fixture.model.frames import AppRequest, Item
 from agui_fixture.text import without_secrets
 
 # A user may answer a prompt with any of these actions.
@@ -40,12 +40,12 @@ class Showing:
         """Like `decided`, but a call of the backend's is never settled without its result."""
         return self.decided(call) if call.result or call.name in self.declared else len(self.film)
 
-    def writes(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, Call]]:
+    def writes(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, AppRequest]]:
         for still in self.film[start:stop]:
             calls = (call for call in still.frame.calls if not call.ambient and call.method not in ("GET", "HEAD"))
             yield from ((still.position, call) for call in calls)
 
-    def since(self, message: Message, position: int) -> list[Item]:
+    def since(self, message: SpokenMessage, position: int) -> list[Item]:
         """The blocks of text that have come since a message began."""
         before = {item.text for item in self.film[self.film.reaching(message.pieces[0][0]) - 1].items}
         items = (item for item in self.film[position].visible if item.kind == "text" and squeezed(item.text))
@@ -135,7 +135,7 @@ def _learn_replies(run: Showing, reference: Reference) -> None:
         reference.lost_text = lost_text(run, first, ends[0])
 
 
-def lost_text(run: Showing, message: Message, position: int) -> str:
+def lost_text(run: Showing, message: SpokenMessage, position: int) -> str:
     whole = " ".join(message.text.split())
     parts = [item.text for item in run.since(message, position) if squeezed(item.text) in squeezed(whole)]
     kept = max(parts, key=len, default="")

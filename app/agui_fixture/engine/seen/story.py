@@ -18,7 +18,7 @@ _PHASES = ("running", "failed", "completed", "error", "stopped")
 
 
 @dataclass
-class Message:
+class SpokenMessage:
     id: str
     pieces: list[tuple[At, str]] = field(default_factory=list)
     replaced: bool = False  # A snapshot left it out, or a later message took its id.
@@ -53,13 +53,13 @@ class Failure(NamedTuple):
 
 class Story:
     def __init__(self, play: Play, timeline: Timeline) -> None:
-        self.messages: list[Message] = []
+        self.messages: list[SpokenMessage] = []
         self.calls: dict[str, ToolCall] = {}
         self.failures: list[Failure] = []
         self.said = {run.prompt for run in play.of(Run)}
         self.asks = [emitted.at for emitted in timeline.emitted if emitted.fact.kind == "approval_required"]
         self._attempts = {run.turn: run.attempt for run in play.of(Run)}
-        self._open: dict[str, Message] = {}
+        self._open: dict[str, SpokenMessage] = {}
         self._latest = ""
         streams: dict[int, list[Any]] = {}
         for at, event in timeline.events():
@@ -96,7 +96,7 @@ class Story:
                 Failure(at, [str(event.get("message"))], False, of_runtime=event.get("code") == "INCOMPLETE_STREAM")
             )
         elif "REASONING" in kind and delta:
-            self._open.setdefault("", Message("")).pieces.append((at, delta))
+            self._open.setdefault("", SpokenMessage("")).pieces.append((at, delta))
         else:
             self.said.update(strings_in([value for key, value in event.items() if key not in ("type", "metadata")]))
 
@@ -105,7 +105,7 @@ class Story:
         if message is None or kind == "TEXT_MESSAGE_START":
             if message:
                 message.replaced = True
-            message = self._open[id] = Message(id)
+            message = self._open[id] = SpokenMessage(id)
             self.messages.append(message)
         if delta:
             message.pieces.append((at, delta))
@@ -135,7 +135,7 @@ class Story:
 
     def spoken(self) -> list[str]:
         """The whole text of each message, and of the reasoning."""
-        return [*(message.text for message in [*self.messages, self._open.get("", Message(""))]), LAST_WORD]
+        return [*(message.text for message in [*self.messages, self._open.get("", SpokenMessage(""))]), LAST_WORD]
 
     def is_legal(self, turn: int) -> bool:
         return all(at["turn"] != turn for at in self.illegal)

@@ -13,7 +13,7 @@ export type Reply =
   | Created
   | DetailView
   | DivergenceAt
-  | Error
+  | ErrorReply
   | EvidenceView
   | Finding
   | FindingView
@@ -185,7 +185,7 @@ export interface ForkView {
   id: string;
   comparison: ComparisonView | null;
 }
-export interface Error {
+export interface ErrorReply {
   error: string;
   message: string;
 }
