@@ -61,6 +61,7 @@ def run(args: Namespace) -> int:
 
     with ExitStack() as stack:
         headed = args.headed or args.step
-        perform(Site(args.app, settings.ui, settings.check), connect, checking.run, headed, args.report)
+        site = Site(args.app, settings.ui, settings.check, keeps_trials=bool(args.server))
+        perform(site, connect, checking.run, headed, args.report)
         rows = checking.ledger.rows(clients[0])
     return publish(driving.results_of([*rows, *skipped], args), args)

@@ -67,7 +67,8 @@ def run(args: Namespace) -> int:
         return clients[0]
 
     with ExitStack() as stack:
-        perform(Site(args.app, settings.ui, settings.check), connect, exploring.run, args.headed, args.report)
+        site = Site(args.app, settings.ui, settings.check, keeps_trials=bool(args.server))
+        perform(site, connect, exploring.run, args.headed, args.report)
         results = driving.results_of(ledger.rows(clients[0]), args)
     results["coverage"] = exploring.coverage
     if args.out:

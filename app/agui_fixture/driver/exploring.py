@@ -127,6 +127,7 @@ class Exploring:
     async def _play(self, stage: Stage) -> list[Take]:
         ledger, budget = self.ledger, self.plan.budget
         takes: list[Take] = []
+        bugs: set[Bug] = set()
 
         def over_budget() -> str | None:
             spent = budget is not None and monotonic() - self._began > budget
@@ -140,7 +141,8 @@ class Exploring:
                 await stage.forget(take.trial.id)
             elif stage.headed or not is_doubtful(take):
                 ledger.keep(take)
-            bugs = {bug for each in takes if each.row["verdict"] == "fail" for bug in bugs_in(each.row)}
+            await stage.release(take.trial.id)
+            bugs.update(bugs_in(take.row) if take.row["verdict"] == "fail" else ())
             self.on_fork(len(takes), len(self._cases), len(bugs))
 
         await asyncio.gather(*map(play, list(ledger.jobs)))

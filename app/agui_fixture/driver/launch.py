@@ -24,6 +24,8 @@ _LEAN = (
     "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,MediaRouter,OptimizationHints,"
     "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AvoidCorsURLLoaderRestartOnRedirect"
 )
+# A page lives for less than a second, which is too short for V8's optimising compilers to earn their cost.
+_BASELINE_ONLY = "--js-flags=--max-opt=1"
 _MALFORMED = """(selectors) => Object.keys(selectors).filter((name) => {
   try { document.querySelector(selectors[name]); } catch { return true; }
 })"""
@@ -59,9 +61,10 @@ def find_browser(setting: str | None, playwrights_own: str) -> str:
 
 async def launch(playwright: Playwright, check: Check, headed: bool) -> Browser:
     path = find_browser(check.browser, playwright.chromium.executable_path)
+    args = [_LEAN, *([] if headed else [_BASELINE_ONLY]), *check.browser_args]
     try:
         return await playwright.chromium.launch(
-            executable_path=path, headless=not headed, args=[_LEAN, *check.browser_args], handle_sigint=False
+            executable_path=path, headless=not headed, args=args, handle_sigint=False
         )
     except Error as error:
         hint = " A browser with a window needs a display." if headed else ""

@@ -43,9 +43,20 @@ class Knowledge:
 
 
 async def learn_reply(stage: Stage) -> Knowledge:
-    """Tries the likeliest text boxes until one makes a run."""
-    site, job = stage.site, Job(lessons.REPLY, lessons.reply(), own=True, counts=False)
+    job = Job(lessons.REPLY, lessons.reply(), own=True, counts=False)
     await stage.check_selectors()
+    warming = asyncio.ensure_future(stage.warm_up(job))
+    try:
+        known = await _find_text_box(stage, job)
+        await warming
+    finally:
+        warming.cancel()
+    return known
+
+
+async def _find_text_box(stage: Stage, job: Job) -> Knowledge:
+    """Tries the likeliest text boxes until one makes a run."""
+    site = stage.site
     while True:
         try:
             take = await stage.play(job)

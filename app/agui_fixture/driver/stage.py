@@ -15,7 +15,7 @@ from agui_fixture.client import Client
 from agui_fixture.driver.guard import Guard
 from agui_fixture.driver.launch import first_line, launch, malformed_selector
 from agui_fixture.driver.tab import Tab
-from agui_fixture.driver.take import Job, Site, Take, new_trial, take, unplayed
+from agui_fixture.driver.take import Job, Site, Take, attached_script, new_trial, take, unplayed
 from agui_fixture.driver.user import NotReadyError
 from agui_fixture.errors import FixtureError
 from agui_fixture.protocol.traffic import url_pattern
@@ -34,7 +34,10 @@ class Stage:
         self._free: list[Tab] = []
 
     async def tab(self) -> Tab:
-        return self._free.pop() if self._free else await Tab.open(self._browser, self._guard, self.site.check)
+        return self._free.pop() if self._free else await self._new_tab()
+
+    async def _new_tab(self) -> Tab:
+        return await Tab.open(self._browser, self._guard, self.site.check)
 
     def give_back(self, tab: Tab) -> None:
         if not tab.page.is_closed():
@@ -65,6 +68,25 @@ class Stage:
 
     async def forget(self, trial_id: str) -> None:
         await asyncio.to_thread(self.client.forget, trial_id)
+
+    async def release(self, *trial_ids: str) -> None:
+        """Lets a server that ends with the command drop these trials' frames, so that its memory stays level."""
+        for id in () if self.site.keeps_trials or self.headed else trial_ids:
+            await self.forget(id)
+
+    async def warm_up(self, job: Job) -> None:
+        """A tab's first load of the app is slow, so a second tab does that while the first one learns the app."""
+        if self.headed or self.site.check.jobs < 2:
+            return
+        tab, trial = await self._new_tab(), await asyncio.to_thread(new_trial, self.client, job)
+        try:
+            await tab.prepare(await asyncio.to_thread(attached_script, trial, job, self.site, False), True)
+            await tab.page.goto(self.site.url)
+            await tab.leave()
+        except Error:  # The first tab says why the app does not load.
+            await tab.page.context.close()
+        await self.forget(trial.id)
+        self.give_back(tab)
 
     async def confirm(self, first: Take, **changes: Any) -> Take:
         """Plays a failure again, alone and with pictures. Only the trial that is reported stays on the server."""

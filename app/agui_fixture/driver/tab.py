@@ -70,12 +70,14 @@ class Tab:
     async def prepare(self, script: str, keeps_writes: bool) -> None:
         """Makes the tab as new. From now on `script` runs before every document's own."""
         await self._script.aclose()
-        if self._origins:
-            await self._forget()
+        await self.leave()
         self.ward.typed, self.ward.stopped, self.ward.keeps_writes = [], "", keeps_writes
         await self._script.enter_async_context(await self.page.context.add_init_script(script))
 
-    async def _forget(self) -> None:
+    async def leave(self) -> None:
+        """Leaves the app, and forgets what it stored."""
+        if not self._origins or self.page.url.endswith(BLANK):
+            return
         context = self.page.context
         for popup in context.pages[1:]:
             await popup.close()

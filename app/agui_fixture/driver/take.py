@@ -29,6 +29,7 @@ class Site:
     url: str
     ui: Ui
     check: Check
+    keeps_trials: bool = True  # The server outlives the command, so somebody may look at its trials.
     habits: Habits = field(default_factory=Habits)
     info: dict[str, Any] | None = None
     first_input: dict[str, Any] = field(default_factory=dict)

@@ -254,6 +254,8 @@ function attachToPage(config) {
     },
     /** One look at a loading page. It begins to report once the text box of this rank can be used. @param {number} rank */
     async arrive(rank, force = false) {
+      if (document.readyState !== "complete")
+        await Promise.race([new Promise((loaded) => addEventListener("load", loaded)), clock.sleep(500)]);
       await clock.settle(0);
       refresh();
       const box = controls.boxes()[rank];
