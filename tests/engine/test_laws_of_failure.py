@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engine.notes_app import ASKS, ERROR, FAILED, PROMPT, REPLY, SAVED, SAVING, SAY, app, reply
+from tests.engine.notes_app import ASKS, ERROR, FAILED, PROMPT, REPLY, SAVED, SAVING, SAY, YES, app, reply
 from tests.engine.page import SPINNER, alert, button, field, shows
 
 BROKEN_TOOL = {"response": "error: The disk is full"}
@@ -173,9 +173,43 @@ def test_a_failure_that_was_excused_does_not_excuse_the_next():
 
 def test_only_the_runtimes_own_complaint_may_go_unshown_and_only_if_the_case_allows_it():
     untidy, lenient = "{error: {message: Cut short, code: INCOMPLETE_STREAM}}", "ui: {status: [idle, error]}"
-    assert app(untidy, expect=lenient).send().verdict() == "pass"
+    assert app(f"{SAY}, {untidy}", expect=lenient).send(TEXT_MESSAGE_END=shows(REPLY)).verdict() == "pass"
+    assert app(untidy, expect=lenient).send(RUN_ERROR=shows(button("Copy"))).verdict() == "fail: silent ui-update 1.1"
     assert app(untidy, expect="ui: {editable: true}").send().verdict() == "fail: silent ui-update 1.1"
-    assert app(untidy, ERROR, expect=lenient).send().send("Again").verdict() == "fail: silent ui-update 2.1"
+    page = app(f"{SAY}, {untidy}", ERROR, expect=lenient).send(TEXT_MESSAGE_END=shows(REPLY)).send("Again")
+    assert page.verdict() == "fail: silent ui-update 2.1"
+
+
+@pytest.mark.parametrize(
+    ("screen", "expected"), [(shows(REPLY), "pass"), (shows(FAILED), "pass"), (shows(), "fail: silent ui-update 1.2")]
+)
+def test_a_stream_that_breaks_the_protocol_shows_an_answer_or_an_error(screen, expected):
+    assert app(f"finish, {SAY}").send(TEXT_MESSAGE_END=screen).verdict() == expected
+
+
+def test_what_a_card_shows_at_work_is_stuck_though_a_prompt_shows_it_too():
+    working = "State: input accepted"
+    tool = app("call, execute", healthy=()).send(TOOL_CALL_END=shows(working), TOOL_CALL_RESULT=shows(SAVED)).finish()
+    asking = app(ASKS, "{execute: asked}", healthy=()).send(RUN_FINISHED={**PROMPT, **shows(working, *PROMPT["items"])})
+    asking.act("approve").run(YES, TOOL_CALL_RESULT=shows(SAVED)).finish()
+
+    def verdict(*healthy):
+        return app("call", healthy=[reply(), *healthy]).send(TOOL_CALL_END=shows(working)).verdict()
+
+    assert verdict(tool, asking) == "fail: stuck ui-update 1.4"
+    assert verdict(asking) == "pass"
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"), [("Thinking", "fail: stuck ui-update 1.11"), ("Thought for a moment", "pass")]
+)
+def test_a_reasoning_block_stops_saying_that_it_thinks(header, expected):
+    turn, screens = f"{{think: Hm}}, {SAY}", {"REASONING_START": shows("Thinking")}
+    healthy = app(turn, healthy=()).send(
+        **screens, REASONING_END=shows("Thought for a moment"), RUN_FINISHED=shows("Thought long", REPLY)
+    )
+    page = app(turn, healthy=[reply(), healthy.finish()]).send(**screens, TEXT_MESSAGE_END=shows(header, REPLY))
+    assert page.verdict() == expected
 
 
 def test_a_card_that_looks_like_a_result_must_change_when_its_tool_fails():

@@ -65,5 +65,5 @@ def test_a_broken_connection_must_show_even_if_the_next_exchange_goes_well():
 
 def test_a_reply_in_a_stream_that_clients_refuse_need_not_show():
     illegal = "{unchecked: {type: TEXT_MESSAGE_END, messageId: never-begun}}"
-    assert app(f"{illegal}, {SAY}").send().verdict() == "pass"
-    assert app(illegal, SAY).send().send("Again").verdict() == "fail: differs ui-update 2.2"
+    assert app(f"{illegal}, {SAY}").send(RUN_FINISHED=shows(FAILED)).verdict() == "pass"
+    assert app(illegal, SAY).send(RUN_FINISHED=shows(FAILED)).send("Again").verdict() == "fail: differs ui-update 2.2"

@@ -12,7 +12,7 @@ from agui_fixture.protocol.consent import Answer
 
 Phase = Literal["running", "failed", "completed"]
 Route = Literal["info", "connect", "threads"]
-Need = Literal["frontend-tool", "named-tool", "card", "activity", "target", "state", "context", Route]
+Need = Literal["frontend-tool", "named-tool", "card", "activity", "target", "state", "history", "context", Route]
 
 
 class ToolResponse(Model):

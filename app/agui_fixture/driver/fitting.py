@@ -45,7 +45,7 @@ def fitted(job: Job, stage: Stage, known: Knowledge) -> Job:
     if approval and "does-not-apply" in approval.codes and asks_by_interrupt(case) and answers:
         raise DoesNotApplyError(approval.row["waitingFor"])
     if "state" in case.needs and not first.get("state"):
-        raise DoesNotApplyError("The app keeps no shared state.")
+        raise DoesNotApplyError("The app sends no shared state with its first message.")
     if {"info", "connect", "threads"} & set(case.needs) and not known.reply.learnt.get("viaRuntime"):
         raise DoesNotApplyError("The case needs an app that talks to a CopilotKit runtime, and this one does not.")
     if "frontend-tool" in case.needs and case.tool and case.tool.name not in declared:

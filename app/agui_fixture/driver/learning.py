@@ -13,6 +13,7 @@ from agui_fixture.driver.stage import Stage
 from agui_fixture.driver.take import Job, Take
 from agui_fixture.driver.user import NotReadyError
 from agui_fixture.errors import FixtureError
+from agui_fixture.protocol.events import type_of
 
 # A healthy run is judged by these laws, which need no other run to compare with.
 OF_HEALTHY_RUNS = {"crash", "junk", "differs", "repeated", "ungated"}
@@ -117,6 +118,8 @@ async def learn_cases(stage: Stage, known: Knowledge, cases: Sequence[Case]) -> 
     ]
     if asking := [case.tool for case in cases if case.tool and asks_by_interrupt(case) and case not in borrowing]:
         jobs.append(known.lesson(lessons.APPROVAL, lessons.approval(asking[0]), asking[0].name in declared))
+    if any(map(_reasons, cases)):
+        jobs.append(known.lesson(lessons.REASONING, lessons.reasoning(), keeps_writes=False))
     given_args = {case.tool.name: case.tool.args for case in borrowing if case.tool}
     probing = asyncio.ensure_future(learn_own_tools(stage, known, given_args) if borrowing else asyncio.sleep(0))
     played = await asyncio.gather(*map(stage.play, jobs))
@@ -133,6 +136,11 @@ async def with_twin(stage: Stage, job: Job) -> Job:
     twins = [await stage.play(lesson) for _ in range(1 + job.case.expect.same_screen)]
     sound = [each.trial.id for each in twins if "crash" not in each.codes]
     return replace(job, healthy=[*job.healthy, *sound], keeps_writes=True)
+
+
+def _reasons(case: Case) -> bool:
+    steps = (step for turn in case.turns for step in turn.steps)
+    return any(step.think or type_of(step.event).startswith(("REASONING", "STEP")) for step in steps)
 
 
 def asks_by_interrupt(case: Case) -> bool:

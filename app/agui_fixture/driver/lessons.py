@@ -10,6 +10,7 @@ from agui_fixture.cases.values import escaped
 
 REPLY = "healthy-reply"
 APPROVAL = "healthy-approval"
+REASONING = "healthy-reasoning"
 # An app may draw a card for any tool, so a conversation of its own tools has one of the backend's too.
 BACKEND_TOOL = DeclaredTool("look_up_orchard", {"topic": "autumn fruit"}, "backend")
 _LENIENT = {"laws": True, "requests": {"run": {"min": 1}}}
@@ -34,6 +35,16 @@ def reply() -> Case:
             {"steps": [{"say": "Marigolds open toward the morning sun."}]},
             {"steps": [{"say": "Quinces ripen late in autumn."}], "wire": {"burst": True}},
         ],
+    )
+
+
+def reasoning() -> Case:
+    step = {"stepName": "answering"}
+    steps = [{"event": {"type": "STEP_STARTED", **step}}, {"think": "The beds face east."}, _GOODBYE]
+    return _case(
+        "The agent reasons within a named step, and then answers.",
+        input="Please look into this",
+        turns=[{"steps": [*steps, {"event": {"type": "STEP_FINISHED", **step}}]}],
     )
 
 

@@ -113,7 +113,9 @@ def _why_not(view: View) -> Finding | None:
     elif "activity" in case.needs and not _shows_activity(view):
         lack = "does not show the case's activity"
     elif "state" in case.needs and not (isinstance(state, dict) and state):
-        lack = "keeps no shared state"
+        lack = "sends no shared state with its first message"
+    elif "history" in case.needs and not reference.keeps_history:
+        lack = "shows only its latest reply"
     elif not (
         reference.shows_text or draws or story.failures or asked or film.actions("stop") or case.expect.needs_driver
     ):

@@ -52,11 +52,10 @@ def stuck(view: View) -> Finding | None:
 def silent(view: View) -> Finding | None:
     film, ui = view.film, view.play.loaded.case.expect.ui
     for position, failure in view.failures:
+        start, end = view.beginning(position), film.next_action(position - 1)
         # A lenient client shows the answer of a stream that is only untidy, and the case allows that.
-        if failure.of_runtime and ui and "idle" in ui.status:
+        if failure.of_runtime and ui and "idle" in ui.status and view.shows_answer(film[end]):
             continue
-        start = view.beginning(position)
-        end = next((action for action in film.actions() if action >= position), len(film) - 1)
         stopped = any(start < refusal <= position for refusal in view.refusals)
         # The app may try again by itself, and the agent may put a tool's failure into words.
         retried = not failure.of_tool and any(still.at["type"] == "REQUEST" for still in film[position + 1 : end])
@@ -84,6 +83,20 @@ def silent(view: View) -> Finding | None:
             failure.at,
             "a tool" if failure.of_tool else "a run",
         )
+    return _unread(view)
+
+
+def _unread(view: View) -> Finding | None:
+    """A client may refuse a stream that breaks the protocol, or make the best of it. It may not just show nothing."""
+    film = view.film
+    for position in (film.reaching(at) for at in view.story.illegal):
+        start, end = view.beginning(position), film.next_action(position - 1)
+        if position >= len(film) or view.failures_in(film[end]) or any(start < at <= end for at in view.refusals):
+            continue
+        told = any(view.signals(still) or "error" in still.frame.matched for still in film[start + 1 : end + 1])
+        if view.reference.runs and view.reference.shows_text and not (told or view.shows_answer(film[end])):
+            message = "The stream broke the protocol, and the page shows neither an answer nor an error."
+            return fault("silent", "ui-update", message, film[position].at, "a run")
     return None
 
 

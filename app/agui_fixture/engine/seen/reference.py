@@ -90,6 +90,7 @@ def learnt(plays: Sequence[Play], lengths: Sequence[int]) -> Reference:
     """`lengths` makes a healthy run that has grown count as another."""
     reference = Reference([run for run in map(_showing, plays, lengths) if run.film])
     with_whole_args: set[Mark] = set()
+    at_work = {mark for run in reference.runs for mark in _at_work(run)}
     for run in reference.runs:
         calls = run.story.calls.values()
         spans = [(run.film.reaching(call.start), run.film.reaching(call.end)) for call in calls]
@@ -100,8 +101,12 @@ def learnt(plays: Sequence[Play], lengths: Sequence[int]) -> Reference:
             if still.rests:
                 # While a call waits for the user, its card may rightly say that it is not done.
                 waits = any(run.film.reaching(call.start) <= still.position < run.settled(call) for call in calls)
-                items = (item for item in still.items if not (waits and says_wait(item)))
-                reference.resting.update(run.mark.count(items))
+                unfinished = at_work | {*run.mark.count(filter(says_wait, still.items))} if waits else set()
+                reference.resting.update(marks.keys() - unfinished)
+            elif run.story.has_reasoning and not calls:
+                # Words such as "Thought for a second" change with the clock, so they do not count as passing.
+                calm = run.mark.count(item for item in still.items if not says_wait(item))
+                reference.resting.update(calm.keys() - reference.common)
             reference.proved.update(still.frame.matched)
         if not (run.story.calls or run.story.asks):
             _learn_replies(run, reference)
@@ -115,6 +120,15 @@ def learnt(plays: Sequence[Play], lengths: Sequence[int]) -> Reference:
 @lru_cache(maxsize=64)
 def _showing(play: Play, length: int) -> Showing:
     return Showing(play, Timeline(play))
+
+
+def _at_work(run: Showing) -> Iterator[Mark]:
+    """What the cards show of calls that get their results with no wait for the user."""
+    film = run.film
+    for call in run.story.calls.values():
+        start, end = film.reaching(call.start), film.reaching(call.result)
+        if end < len(film) and not any(still.rests for still in film[start:end]):
+            yield from (mark for still in film[start:end] for mark in run.mark.of(still) - run.mark.of(film[start - 1]))
 
 
 def _learn_replies(run: Showing, reference: Reference) -> None:

@@ -73,7 +73,10 @@ class Story:
             if run.track.wire and run.track.wire.newline == "crlf":  # The AG-UI client cannot read these line ends.
                 self.illegal.append(At(turn=run.turn, index=0, type=""))
             end, http = timeline.end(run.turn), run.track.source.http
-            if end["type"] in ("CONNECTION_BROKEN", "CONNECTION_CLOSED", "HTTP_ERROR"):
+            bounds = [kind for kind in map(type_of, streams.get(run.turn, ())) if kind.startswith("RUN_")]
+            # Stray events after a run's end do not make it unfinished.
+            unfinished = end["type"] == "CONNECTION_CLOSED" and bounds[-1:] in ([], ["RUN_STARTED"])
+            if unfinished or end["type"] in ("CONNECTION_BROKEN", "HTTP_ERROR"):
                 self.failures.append(Failure(end, list(strings_in(http and http.body)), of_tool=False))
         self.failures.sort(key=lambda failure: (failure.at["turn"], failure.at["index"]))
         self.said.update(text for call in self.calls.values() for text in (call.name, *call.values))
@@ -136,6 +139,10 @@ class Story:
     def spoken(self) -> list[str]:
         """The whole text of each message, and of the reasoning."""
         return [*(message.text for message in [*self.messages, self._open.get("", SpokenMessage(""))]), LAST_WORD]
+
+    @property
+    def has_reasoning(self) -> bool:
+        return "" in self._open
 
     def is_legal(self, turn: int) -> bool:
         return all(at["turn"] != turn for at in self.illegal)

@@ -98,6 +98,12 @@ class View(Showing):
 
         return [place for place in places if not is_history(place)]
 
+    def shows_answer(self, still: Still) -> bool:
+        """Whether this exchange has drawn anything but the user's message and what any run shows."""
+        items = (still.items[place] for place in self.fresh(still))
+        marks = (self.mark(item) for item in items if item.kind in ("text", "button") and not self._is_prompt(item))
+        return any(mark not in self.reference.common for mark in marks)
+
     def _is_prompt(self, item: Item) -> bool:
         return item.kind == "text" and any(item.text.endswith(text) for text in self._prompts)
 
