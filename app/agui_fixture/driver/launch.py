@@ -10,6 +10,7 @@ from playwright.async_api import Browser, Error, Page, Playwright
 from agui_fixture.driver.options import Check
 from agui_fixture.errors import FixtureError
 from agui_fixture.model.page import Ui
+from agui_fixture.protocol.traffic import origin_of
 from agui_fixture.text import command_line
 
 COMMANDS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
@@ -59,9 +60,11 @@ def find_browser(setting: str | None, playwrights_own: str) -> str:
     raise FixtureError(f"No Chromium was found. Run: {install}")
 
 
-async def launch(playwright: Playwright, check: Check, headed: bool) -> Browser:
+async def launch(playwright: Playwright, url: str, check: Check, headed: bool) -> Browser:
     path = find_browser(check.browser, playwright.chromium.executable_path)
-    args = [_LEAN, *([] if headed else [_BASELINE_ONLY]), *check.browser_args]
+    # A page on plain HTTP, such as a compose service, would lack `crypto.randomUUID` and could not call the fixture.
+    as_in_production = f"--unsafely-treat-insecure-origin-as-secure={origin_of(url)}"
+    args = [_LEAN, as_in_production, *([] if headed else [_BASELINE_ONLY]), *check.browser_args]
     try:
         return await playwright.chromium.launch(
             executable_path=path, headless=not headed, args=args, handle_sigint=False

@@ -46,7 +46,7 @@ async def watch(site: Site, tape: Tape, on_open: Callable[[], None], on_change: 
             on_change()
 
     async with async_playwright() as playwright:
-        browser = await launch(playwright, site.check, headed=True)
+        browser = await launch(playwright, site.url, site.check, headed=True)
         page = await (await new_context(browser, site.check)).new_page()
         page.on("close", lambda _: over.set())
         page.on("crash", lambda _: over.set())

@@ -158,7 +158,7 @@ async def _perform(
     connecting = loop.run_in_executor(None, connect)
     async with async_playwright() as playwright:
         try:
-            browser = await launch(playwright, site.check, headed)
+            browser = await launch(playwright, site.url, site.check, headed)
         finally:
             client = await connecting
         guard = Guard(client.url, url_pattern(site.check.agent_urls), site.check.allow_writes)

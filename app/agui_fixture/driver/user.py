@@ -15,7 +15,7 @@ from agui_fixture.driver.launch import first_line
 from agui_fixture.driver.options import Check
 from agui_fixture.driver.tab import Tab
 from agui_fixture.model.page import Ui
-from agui_fixture.text import without_secrets
+from agui_fixture.text import without_payloads, without_secrets
 
 DRAFT = "A note that was never sent"
 # CopilotKit says this when `/info` lacks the agent that the app uses.
@@ -132,6 +132,8 @@ class User:
             return "The page asks for a password. Save a login, and set `check.storage_state`."
         if look and look["boxes"]:
             return f"The text box did not become usable {waited}. These were seen: {listed(look['boxes'])}."
+        if look and look["problems"]:
+            waited += f", and the page reported `{without_payloads(look['problems'][0])}`"
         sought = f"The text box `{self._ui.input}` did not show" if self._ui.input else "No text box showed"
         return f"{sought} {waited}. Set `ui.input`, or `ui.actions.open` for a chat behind a button."
 

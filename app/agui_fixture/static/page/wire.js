@@ -166,6 +166,10 @@ function createWire(config, clock, screen, listener) {
       method: request.method,
       body,
       signal: leaving.signal,
+    }).catch((error) => {
+      if (to.mayRun && !leaving.signal.aborted)
+        state.unreachable = `The page could not call the fixture at ${config.server}. Check that it runs, and allows the origin ${origin}.`;
+      throw error;
     });
     if (reply.headers.get("content-type") !== STEPS) {
       state.refusals += Number(to.mayRun && !reply.ok);
