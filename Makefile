@@ -11,7 +11,7 @@ export DO_NOT_TRACK := 1
 export NEXT_TELEMETRY_DISABLED := 1
 export SCARF_ANALYTICS := false
 
-.PHONY: help run test lint types mutants bench setup python web
+.PHONY: help run test lint types mutants bench image setup python web
 
 help: ## List the targets
 	@grep -E '^[a-z]+:.*## ' Makefile | sed 's/:.*## /\t/'
@@ -37,6 +37,9 @@ mutants: python ## Mutate the judge, and list what tests/engine does not notice 
 
 bench: setup ## Run the benchmarks (needs Node, Chromium and wrk)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+image: setup ## Build and run both images with no Docker engine (needs root, buildah, debootstrap and ip)
+	$(BIN)/python -m tests.image
 
 setup: python web ## Install what the tests need
 python: .venv/.dev

@@ -15,5 +15,21 @@ services:
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
 
+  # This runs only when it is named. It needs your app as the service `frontend`: see docs/docker.md.
+  check:
+    profiles: [check]
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+      target: browser
+    command: ["check", "http://frontend:3000", "--report", "/reports"]
+    init: true
+    volumes:
+      - reports:/reports
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+
 volumes:
   reports:

@@ -101,7 +101,7 @@ def test_dockerfile_commands_install_start_and_check_health(tmp_path):
     context = copy_build_context(tmp_path / "context")
     run("sh", "-c", instruction("RUN (pip install .*)"), cwd=context, env=venv.env)
     shutil.rmtree(context)
-    start = json.loads(instruction("ENTRYPOINT (.*)")) + json.loads(instruction("CMD (.*)"))
+    start = json.loads(instruction("ENTRYPOINT (.*)")) + json.loads(instruction(r'CMD (\["serve.*)'))
     health = [part.replace(IMAGE_PORT, venv.port) for part in json.loads(instruction("HEALTHCHECK .* CMD (.*)"))]
 
     with venv.serving(*start) as process:

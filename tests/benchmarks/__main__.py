@@ -3,5 +3,5 @@
 import sys
 from importlib import import_module
 
-for name in sys.argv[1:] or ["throughput", "lateness", "startup", "sizes", "dashboard", "soak", "driving"]:
+for name in sys.argv[1:] or ["throughput", "lateness", "startup", "sizes", "dashboard", "soak", "driving", "pages"]:
     import_module(f"tests.benchmarks.{name}").main()

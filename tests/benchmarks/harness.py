@@ -79,6 +79,14 @@ def text_case(words, pace="0s"):
     )
 
 
+def tool_case(tools, words=5, **more):
+    """A case that calls each of these tools, and ends on a reply whose last word is "Done"."""
+    result = {"result": {"content": {"found": 2}}}
+    steps = [step for tool in tools for step in ({"call": {"name": tool, "args": {"query": "taxi"}}}, result)]
+    steps.append({"say": " ".join([*(f"word{number}" for number in range(words - 1)), "Done"])})
+    return json.dumps({"turns": [{"steps": steps}], "expect": {"laws": True}, **more})
+
+
 def best(action, rounds=5):
     """The shortest of several timings, in seconds."""
     times = []

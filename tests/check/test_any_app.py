@@ -134,3 +134,10 @@ def test_a_crash_in_a_healthy_run_counts_though_it_never_comes_again(check, site
 
     assert outcome.findings["healthy-update_profile"] == ("crash", "TOOL_CALL_RESULT")
     assert (outcome.verdicts["tool-failure"], outcome.code) == ("pass", 1)
+
+
+def test_a_healthy_run_is_reported_for_the_one_of_its_bugs_that_no_case_shows(check, site):
+    outcome = check(f"{site.url}/?bug=junk-and-saves-twice", *cases("tool-failure"))
+
+    codes = {case: {finding["code"] for finding in row["findings"]} for case, row in outcome.rows.items()}
+    assert codes == {"tool-failure": {"junk"}, "healthy-update_profile": {"repeated", "junk"}}

@@ -34,6 +34,9 @@ function take({ type, snapshot, outcome }) {
   if (type === "TOOL_CALL_RESULT" && query.get("bug") === "crashes-once") {
     fetch("/first-time").then((reply) => reply.ok && document.body.replaceChildren());
   }
+  if (type === "TOOL_CALL_RESULT" && query.get("bug") === "junk-and-saves-twice") {
+    for (const _ of [1, 2]) fetch("/save", { method: "POST", body: "{}" });
+  }
   if (type === "RUN_ERROR" && query.get("bug") === "freezes") for (;;);
 }
 
@@ -55,7 +58,7 @@ function submit(event) {
 
 const answers = query.get("answers")?.split(",") ?? ["Yes", "No"];
 const views = {
-  running: () => h("p", { class: "spinner" }, "Saving"),
+  running: () => h("p", { class: "spinner" }, query.get("bug")?.startsWith("junk") ? "Saving NaN" : "Saving"),
   failed: () => [h("p", { role: "alert" }, "Failed"), h("button", { class: "retry", onClick: run }, "Retry")],
   completed: () => h("p", { class: "saved" }, "Saved"),
   asking: () => h("p", { class: "approval" }, ["Go ahead?", ...answers.map((name) => h("button", name))]),
