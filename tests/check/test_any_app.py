@@ -141,3 +141,31 @@ def test_a_healthy_run_is_reported_for_the_one_of_its_bugs_that_no_case_shows(ch
 
     codes = {case: {finding["code"] for finding in row["findings"]} for case, row in outcome.rows.items()}
     assert codes == {"tool-failure": {"junk"}, "healthy-update_profile": {"repeated", "junk"}}
+
+
+def test_a_dev_servers_and_a_monitors_writes_need_no_approval(check, site):
+    posts = "posts=/__nextjs_original-stack-frames&posts=/api/1/envelope/?sentry_key=1&posts=/api/save"
+
+    outcome = check(f"{site.url}/?{posts}", *cases("approval-required"), jobs=1)
+
+    assert (
+        outcome.rows["approval-required"]["diagnosis"]["message"] == "POST /api/save was sent before anyone approved."
+    )
+
+
+def test_an_app_on_plain_http_under_another_name_and_with_ids_in_snake_case_passes(check, site):
+    url = site.url.replace("localhost", "frontend") + "/?via=snake"
+
+    outcome = check(url, *cases("tool-failure"), browser_args=["--host-resolver-rules=MAP * 127.0.0.1"])
+
+    assert outcome.verdicts == {"tool-failure": "pass"}
+
+
+def test_a_prompt_that_offers_a_choice_is_explored_and_its_buttons_are_listed(check, site):
+    forks = ("--fork", "t2-no-answer", "--fork", "t2-double-click-friday")
+
+    explored = check(f"{site.url}/?times", *forks, command="explore")
+    checked = check(f"{site.url}/?times", *cases("human-tool-approved"), jobs=1)
+
+    assert list(explored.findings.values()) == [("repeated", "USER_CLICK")]
+    assert '"Monday", "Friday"' in checked.rows["human-tool-approved"]["waitingFor"]

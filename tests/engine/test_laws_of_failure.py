@@ -187,6 +187,30 @@ def test_a_stream_that_breaks_the_protocol_shows_an_answer_or_an_error(screen, e
     assert app(f"finish, {SAY}").send(TEXT_MESSAGE_END=screen).verdict() == expected
 
 
+def test_an_app_that_draws_no_cards_owes_nothing_for_a_call_that_breaks_the_protocol():
+    assert app("{call: {open: true}}, finish", healthy=[reply()]).send().verdict() == "pass"
+    assert app("{call: {open: true}}, finish").send().verdict() == "fail: silent ui-update 1.3"
+
+
+GREEN = {"kind": "icon", "text": "shape", "green": True}
+
+
+@pytest.mark.parametrize(
+    ("success", "end", "expected"),
+    [
+        (GREEN, [GREEN], "fail: false-success ui-update 1.5"),
+        (GREEN, [GREEN, FAILED], "pass"),
+        ({**GREEN, "green": False}, [{**GREEN, "green": False}], "pass"),
+        ("✓ save_note", ["✓ save_note"], "fail: false-success ui-update 1.5"),
+        ("✓", ["✗"], "pass"),
+    ],
+)
+def test_a_tick_tells_of_success_without_words(success, end, expected):
+    healthy = [reply(), app("call, execute", healthy=()).send(TOOL_CALL_RESULT=shows(success)).finish()]
+    page = app(f"{FAILS_IN_RESULT}, {SAY}", healthy=healthy, **BROKEN_TOOL)
+    assert page.send(TOOL_CALL_RESULT=shows(*end), TEXT_MESSAGE_END=shows(*end, REPLY)).verdict() == expected
+
+
 def test_what_a_card_shows_at_work_is_stuck_though_a_prompt_shows_it_too():
     working = "State: input accepted"
     tool = app("call, execute", healthy=()).send(TOOL_CALL_END=shows(working), TOOL_CALL_RESULT=shows(SAVED)).finish()

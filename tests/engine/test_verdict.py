@@ -30,7 +30,7 @@ def test_a_correct_frontend_passes_when_done_or_after_a_quiet_second(case):
         ("approve-double-clicked", "a tool result after user step 2, `double-click: approve`"),
         ("frontend-tool", "a tool result after the stream of request 1"),
         ("message-id-reused", "a message after user step 2, `send`"),
-        ("regenerate", "a message after user step 2, `click: role=button[name=/regenerate/i]`"),
+        ("regenerate", r"a message after user step 2, `click: role=button[name=/^regenerate( \w+)?$/i]`"),
         ("unanswered-tool-call", "a message or a tool result after user step 2, `send`"),
     ],
 )

@@ -183,3 +183,9 @@ def test_origins_and_hosts(start, headers, refusal):
         assert reply.headers.get("access-control-allow-origin") == (None if refusal else headers.get("Origin"))
         assert not refusal or refusal in reply.json()["message"]
     assert bool(verdicts(http, "default")) == (not refusal)
+
+
+def test_ids_in_snake_case_are_read_as_the_python_sdk_reads_them(server):
+    reply = server.http.post("/agent-ui-debug-fixture/text-reply", json={"thread_id": "snake", "run_id": "case"})
+
+    assert '"threadId":"snake","runId":"case"' in reply.text

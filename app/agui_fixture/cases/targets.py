@@ -1,5 +1,6 @@
 """A target is a Playwright selector. Its shape is checked at load, since a typo would look like a bug in the app."""
 
+import json
 import re
 from typing import Annotated
 
@@ -37,3 +38,7 @@ def _is_well_formed(engine: str, body: str) -> bool:
 
 
 Target = Annotated[str, AfterValidator(_checked)]
+
+
+def button_named(name: str) -> str:
+    return f"role=button[name={json.dumps(name, ensure_ascii=False)}]"

@@ -59,7 +59,7 @@ class Exploring:
             return
         conversation, twins = played
         app = forks.App(
-            buttons=twins[0].prompts,
+            buttons=_choices(conversation, known) | twins[0].prompts,
             can_stop=bool(known.reply.learnt.get("canStop")),
             restores_thread=bool(known.reply.learnt.get("viaRuntime")),
             has_free_field=bool(known.reply.look and known.reply.look["freeFields"]),
@@ -194,6 +194,14 @@ class Exploring:
 
         done = {bug_of(finding) for _, finding, _ in self.smallest}
         self.smallest += await asyncio.gather(*(shrink(*first) for bug, first in firsts.items() if bug not in done))
+
+
+def _choices(conversation: Case, known: Knowledge) -> dict[int, Sequence[str]]:
+    """For a turn's number, the buttons of the choice that it ends on."""
+    choices = {tool.name: tool.choices for tool in known.tools if tool.choices}
+    turns = enumerate(conversation.turns, 1)
+    calls = ((number, call) for number, turn in turns for step in turn.steps for call in step.call or ())
+    return {number: choices[call.name] for number, call in calls if call.name in choices}
 
 
 async def _of_own_tools(stage: Stage, known: Knowledge) -> Case:

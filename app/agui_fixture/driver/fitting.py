@@ -12,6 +12,7 @@ from agui_fixture.driver import lessons
 from agui_fixture.driver.learning import Knowledge, asks_by_interrupt, declared_tools
 from agui_fixture.driver.stage import Stage
 from agui_fixture.driver.take import Job
+from agui_fixture.driver.user import listed
 from agui_fixture.protocol.request import at
 
 
@@ -77,7 +78,10 @@ def _borrowed(case: Case, tools: list[DeclaredTool]) -> DeclaredTool:
         raise DoesNotApplyError(f"The case needs a frontend tool named `{case.tool.name}`. Rename it with `overrides`.")
     asks = any(step.approval and step.approval.style == "tool" for turn in case.turns for step in turn.steps)
     role = "human" if asks else "frontend"
-    fitting = [tool for tool in tools if tool.role == role]
+    fitting = [tool for tool in tools if tool.role == role and not tool.choices]
+    if asks and not fitting and (choices := [button for tool in tools for button in tool.choices]):
+        seen = f"These were seen: {listed(choices)}. If one does, set `ui.actions.approve`."
+        raise DoesNotApplyError(f"No button of the app's prompts clearly approves. {seen}")
     if not fitting:
         what = (
             "that a person answers"

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
 from agui_fixture.cases.case import Case
 from agui_fixture.cases.forks import DeclaredTool
@@ -87,23 +87,37 @@ def declared_tools(stage: Stage) -> list[dict[str, Any]]:
 async def learn_own_tools(stage: Stage, known: Knowledge, given_args: dict[str, Any]) -> None:
     """Calls each tool that the app declares. Its writes stay in the page."""
 
-    async def probe(tool: dict[str, Any]) -> tuple[list[Take], DeclaredTool]:
-        name = str(tool["name"])
-        args = given_args[name] if name in given_args else made_up(tool)
-        takes = [await stage.play(known.lesson(lessons.id_for(name), lessons.declared_tool(name, args)))]
-        if "crash" in takes[0].codes:  # It may crash only on arguments that still stream.
-            takes.append(
-                await stage.play(known.lesson(lessons.id_for(name), lessons.declared_tool(name, args, burst=True)))
-            )
-        look, prompts = takes[-1].look, takes[-1].prompts
-        role: Literal["frontend", "human", "silent"] = (
-            "human" if prompts else "frontend" if look and look["runs"] > 1 else "silent"
-        )
-        return takes, DeclaredTool(name, args, role)
-
-    for takes, tool in await asyncio.gather(*map(probe, declared_tools(stage)[:_MOST_TOOLS])):
+    probes = (_probe(stage, known, tool, given_args) for tool in declared_tools(stage)[:_MOST_TOOLS])
+    for takes, tool in await asyncio.gather(*probes):
         known.takes += takes
         known.tools.append(tool)
+
+
+async def _probe(
+    stage: Stage, known: Knowledge, tool: dict[str, Any], given_args: dict[str, Any]
+) -> tuple[list[Take], DeclaredTool]:
+    name = str(tool["name"])
+    args = given_args[name] if name in given_args else made_up(tool)
+
+    async def call(burst: bool, choice: str | None = None) -> Take:
+        return await stage.play(known.lesson(lessons.id_for(name), lessons.declared_tool(name, args, burst, choice)))
+
+    takes = [await call(burst=False)]
+    if burst := "crash" in takes[0].codes:  # It may crash only on arguments that still stream.
+        takes.append(await call(burst))
+    last = takes[-1]
+    if _was_answered(last):
+        return takes, DeclaredTool(name, args, "human" if last.prompts else "frontend")
+    # A prompt may offer a choice, such as times for a meeting. Only pressing one shows whether that answers the agent.
+    usual = known.reply.look["buttons"] if known.reply.look else []
+    choices = [button for button in last.look["buttons"] if button not in usual] if last.look else []
+    if choices and _was_answered(chosen := await call(burst, choices[0])):
+        return [*takes[:-1], chosen], DeclaredTool(name, args, "human", choices)
+    return takes, DeclaredTool(name, args, "human" if last.prompts else "silent")
+
+
+def _was_answered(take: Take) -> bool:
+    return bool(take.look and take.look["runs"] > 1)
 
 
 async def learn_cases(stage: Stage, known: Knowledge, cases: Sequence[Case]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from agui_fixture.cases.case import Case, Tool
 from agui_fixture.cases.forks import DeclaredTool, conversation
+from agui_fixture.cases.targets import button_named
 from agui_fixture.cases.values import escaped
 
 REPLY = "healthy-reply"
@@ -71,12 +72,12 @@ def approval(tool: Tool) -> Case:
     )
 
 
-def declared_tool(name: str, args: Any, burst: bool = False) -> Case:
-    """The app may run the tool, ask the user, or do nothing."""
+def declared_tool(name: str, args: Any, burst: bool = False, choice: str | None = None) -> Case:
+    """The app may run the tool, ask the user, or do nothing. The user approves, or presses the `choice`."""
     return _case(
         f"The app's own tool {name} is called.",
         input="Please look into this",
-        user=["send", "approve"],
+        user=["send", {"click": button_named(choice)} if choice else "approve"],
         turns=[
             {
                 "steps": [{"call": {"name": escaped(name), "args": escaped(args), "chunks": 4}}],

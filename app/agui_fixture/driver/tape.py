@@ -25,7 +25,7 @@ def is_run(url: str, body: str) -> bool:
     """Whether a POST asks for a turn of the conversation. A thread's replay and a suggestion do not."""
     with suppress(ValueError, RecursionError):
         route, input = captured_route(urlsplit(url).path, json.loads(body))
-        is_input = isinstance(input, dict) and "messages" in input and "runId" in input
+        is_input = isinstance(input, dict) and "messages" in input and ("runId" in input or "run_id" in input)
         return route == "run" and is_input and not is_side_run(input)
     return False
 

@@ -208,7 +208,8 @@ class User:
 
     def _why_no_run(self) -> str:
         if other := self.look["otherSend"]:
-            return f"It sent the message by {without_secrets(other)}, which is not AG-UI. That request was stopped."
+            remedy = "If its answer is AG-UI, add its URL to `check.agent_urls`."
+            return f"It sent the message by {without_secrets(other)}, which is not AG-UI, and was stopped. {remedy}"
         return (
             f"These text boxes were seen: {listed(self.look['boxes'])}. Set `ui.input` to the right one, "
             "and `ui.actions.send` if Enter does not send."

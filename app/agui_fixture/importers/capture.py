@@ -120,7 +120,9 @@ def route_of(path: str, body: Any) -> tuple[str, dict[str, Any] | None]:
     route, body = captured_route(path, body)
     if route == "stop":
         return "stop", None
-    is_input = isinstance(body, dict) and "messages" in body and ("threadId" in body or "runId" in body)
+    is_input = (
+        isinstance(body, dict) and "messages" in body and not body.keys().isdisjoint(("threadId", "runId", "run_id"))
+    )
     if route != "run" or (is_input and is_side_run(body)):
         return "other", None
     return "run", body if is_input else None

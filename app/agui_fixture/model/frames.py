@@ -23,6 +23,7 @@ class Item(_Reported):
     value: str = Field("", description="What a field holds, or `checked`.")
     disabled: bool = False
     alarm: bool = Field(False, description="It is in an alert, or it is red.")
+    green: bool = Field(False, description="It is a green icon.")
     listed: bool = Field(False, description="It is in a row of a table or a list.")
     chat: bool = Field(False, description="It is in the part of the page that holds the conversation.")
     collapsed: bool = Field(False, description="It shows only once a person opens something.")
@@ -36,7 +37,7 @@ class AppRequest(_Reported):
     operation: str = Field("", description="A hash that tells apart the kinds of write that share one path.")
     digest: str = Field(description="A hash of the body, without its ids and times.")
     matches: list[Number] = Field([], description="The entries of `expect.calls` that it fits.")
-    ambient: bool = Field(False, description="A timer made it that ran before the user did anything.")
+    ambient: bool = Field(False, description="It is monitoring, or its timer is older than any user action.")
 
     @property
     def kind(self) -> tuple[str, str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 from typing_extensions import TypedDict
 
 from agui_fixture import limits
@@ -17,8 +17,9 @@ Objects = Annotated[list[dict[str, Any]], Field(fail_fast=True)]
 class RunInput(TypedDict, total=False):
     """AG-UI's RunAgentInput, read leniently: the SDK's model refuses a request over one unknown role."""
 
-    threadId: Id | None
-    runId: Id | None
+    # The Python SDK takes these in snake case too, so frontends that are written for it send them so.
+    threadId: Annotated[Id | None, Field(validation_alias=AliasChoices("threadId", "thread_id"))]
+    runId: Annotated[Id | None, Field(validation_alias=AliasChoices("runId", "run_id"))]
     messages: Objects | None
     tools: Objects | None
     context: Objects | None

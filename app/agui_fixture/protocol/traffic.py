@@ -27,6 +27,7 @@ def agent_requests(pattern: str) -> list[RequestRule]:
         {"url": pattern},
         {"method": "POST", "url": f"{ROUTE}$"},
         {"fields": {"runId": "", "messages": ""}},
+        {"fields": {"run_id": "", "messages": ""}},
         {"fields": {"method": ENVELOPE}},
     ]
 

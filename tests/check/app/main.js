@@ -1,9 +1,11 @@
-// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `delete`, `emoji`, `answers`, `lag` (ms) and `bug`.
+// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `delete`, `emoji`, `answers`, `posts`, `times`, `lag` (ms) and `bug`.
 import { transports } from "./transports.js";
 
 const { createApp, h, reactive } = Vue;
 const query = new URLSearchParams(location.search);
 const state = reactive({ open: !query.has("popup"), status: "idle", attempt: 0, text: "" });
+
+const tools = query.has("times") ? [{ name: "pick_time", parameters: {} }] : [];
 
 const stored = [
   localStorage.visited,
@@ -16,11 +18,13 @@ localStorage.visited = sessionStorage.visited = window.name = "yes";
 document.cookie = "visited=yes";
 fetch(stored.some(Boolean) ? "/visit/again" : "/visit/first");
 
-function take({ type, snapshot, outcome }) {
+function take({ type, snapshot, outcome, toolCallId, toolCallName }) {
   if (query.get("bug") === "shows-nothing") return;
   if (type === "RUN_STARTED") state.status = "running";
   if (type === "RUN_FINISHED" && state.status === "running") state.status = "idle";
   if (type === "RUN_ERROR") state.status = "failed";
+  if (type === "TOOL_CALL_START" && toolCallName === tools[0]?.name) state.call = toolCallId;
+  if (type === "RUN_STARTED") state.call = "";
   if (outcome?.type === "interrupt") state.status = "asking";
   if (snapshot?.attempt >= state.attempt) Object.assign(state, snapshot);
   if (type === "RUN_ERROR" && query.get("bug") === "throws") {
@@ -37,17 +41,22 @@ function take({ type, snapshot, outcome }) {
   if (type === "TOOL_CALL_RESULT" && query.get("bug") === "junk-and-saves-twice") {
     for (const _ of [1, 2]) fetch("/save", { method: "POST", body: "{}" });
   }
+  if (outcome?.type === "interrupt")
+    for (const path of query.getAll("posts")) fetch(path, { method: "POST", body: "{}" });
   if (type === "RUN_ERROR" && query.get("bug") === "freezes") for (;;);
 }
 
-function run() {
-  const messages = [{ id: crypto.randomUUID(), role: "user", content: state.text }];
+function run(_, ...results) {
+  const messages = [{ id: crypto.randomUUID(), role: "user", content: state.text }, ...results];
   let taken = 0;
-  transports[query.get("via") ?? "fetch"](JSON.stringify({ threadId: "t", runId: "r", messages }), (text) => {
-    const frames = text.split("\n\n").slice(0, -1);
-    for (const frame of frames.slice(taken)) setTimeout(take, query.get("lag"), JSON.parse(frame.slice(5)));
-    taken = frames.length;
-  });
+  transports[query.get("via") ?? "fetch"](
+    JSON.stringify({ threadId: "t", runId: "r", messages, tools }),
+    (text) => {
+      const frames = text.split("\n\n").slice(0, -1);
+      for (const frame of frames.slice(taken)) setTimeout(take, query.get("lag"), JSON.parse(frame.slice(5)));
+      taken = frames.length;
+    },
+  );
 }
 
 function submit(event) {
@@ -64,6 +73,11 @@ const views = {
   asking: () => h("p", { class: "approval" }, ["Go ahead?", ...answers.map((name) => h("button", name))]),
 };
 
+function timeButton(content) {
+  const result = { id: content, role: "tool", toolCallId: state.call, content };
+  return h("button", { onClick: (event) => setTimeout(run, 50, event, result) }, content);
+}
+
 createApp(() =>
   state.open
     ? [
@@ -73,6 +87,7 @@ createApp(() =>
         query.has("more") && h("textarea", { ariaLabel: "Private message" }),
         query.has("delete") && h("button", { onClick: () => fetch("/delete", { method: "POST" }) }, "Delete"),
         views[state.status]?.(),
+        state.call && state.status === "idle" && h("p", ["Monday", "Friday"].map(timeButton)),
       ]
     : h("button", { class: "launcher", onClick: () => Object.assign(state, { open: true }) }, "Chat"),
 ).mount("#app");

@@ -18,6 +18,7 @@ export const transports = {
   async bare(_, receive) {
     receive(await (await fetch("/own/agent", { method: "POST", body: "{}" })).text());
   },
+  snake: (body, receive) => transports.fetch(body.replace("runId", "run_id"), receive),
   worker: (body) => new Worker("/worker.js").postMessage(body),
   beacon: (body) => navigator.sendBeacon("/run", body),
   socket(body) {

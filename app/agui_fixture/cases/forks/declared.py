@@ -10,6 +10,7 @@ from agui_fixture.cases.forks.outline import Act, CallResult, Item, Plain, TurnO
 from agui_fixture.cases.forks.shapes import varied
 from agui_fixture.cases.forks.state import delta
 from agui_fixture.cases.forks.writing import written
+from agui_fixture.cases.targets import button_named
 from agui_fixture.cases.values import escaped, literal
 
 
@@ -17,6 +18,7 @@ class DeclaredTool(NamedTuple):
     name: str
     args: Any
     role: Literal["frontend", "human", "silent", "backend"]  # After the call of a silent tool, the app sends nothing.
+    choices: Sequence[str] = ()  # The buttons of a prompt in which none approves. The first one answers it.
 
 
 def from_tools(tools: Sequence[DeclaredTool], state: Any = None) -> Case:
@@ -42,7 +44,8 @@ def _exchange(n: int, tool: DeclaredTool) -> Iterator[TurnOutline]:
     answered = tool.role in ("frontend", "human")
     yield TurnOutline(items if answered else [*items, closing], before=[Act("send", f"Please do task {n}")])
     if answered:
-        yield TurnOutline([closing], kind="tool-result", before=[Act("approve")] * (tool.role == "human"))
+        answer = Act("click", button_named(tool.choices[0])) if tool.choices else Act("approve")
+        yield TurnOutline([closing], kind="tool-result", before=[answer] * (tool.role == "human"))
 
 
 def _state_turns(state: Any) -> Iterator[TurnOutline]:

@@ -1,6 +1,5 @@
 """Forks in which the user does something else."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ from agui_fixture.cases.forks.actions import ANSWERS
 from agui_fixture.cases.forks.breaks import broken, refused
 from agui_fixture.cases.forks.outline import Act, TurnOutline, exchanges
 from agui_fixture.cases.forks.variant import RETRIES, App, Variant, maybe, until, until_settled
+from agui_fixture.cases.targets import button_named
 from agui_fixture.protocol.consent import answer_of
 
 _WORDS = {"approved": "approve", "rejected": "reject"}
@@ -29,7 +29,7 @@ def _buttons(names: Sequence[str], answer: list[Act]) -> Iterator[tuple[str, str
     words = dict(_WORDS)
     for name in names:
         word = words.pop(answer_of({}, name) or "", None)
-        yield word or f"role=button[name={json.dumps(name, ensure_ascii=False)}]", name
+        yield word or button_named(name), name
     for step in answer[:1] if not names else ():
         if step.action in ("approve", "reject", "click"):
             yield step.value or step.action, step.value or step.action.title()
@@ -42,7 +42,7 @@ def _prompt(turns: Sequence[TurnOutline], at: int, buttons: dict[str, str], answ
         yield Variant("no-answer", "the user leaves the prompt unanswered", at, asked, 2, subject)
     for target, name in buttons.items():
         once = Act(target) if target in _WORDS.values() else Act("click", target)
-        usual = answer in ([once], [Act("click", f"role=button[name={json.dumps(name, ensure_ascii=False)}]")])
+        usual = answer in ([once], [Act("click", button_named(name))])
         for verb, step in (("click", once), ("double-click", Act("double-click", target))):
             if usual and step is once:
                 continue

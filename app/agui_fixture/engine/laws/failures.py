@@ -88,13 +88,15 @@ def silent(view: View) -> Finding | None:
 
 def _unread(view: View) -> Finding | None:
     """A client may refuse a stream that breaks the protocol, or make the best of it. It may not just show nothing."""
-    film = view.film
-    for position in (film.reaching(at) for at in view.story.illegal):
+    film, story, reference = view.film, view.story, view.reference
+    drawn = {message.pieces[0][0]["turn"] for message in story.messages if message.pieces and reference.shows_text}
+    drawn |= {call.start["turn"] for call in story.calls.values() if call.name in reference.cards}
+    for position in (film.reaching(at) for at in story.illegal if at["turn"] in drawn and reference.runs):
         start, end = view.beginning(position), film.next_action(position - 1)
         if position >= len(film) or view.failures_in(film[end]) or any(start < at <= end for at in view.refusals):
             continue
         told = any(view.signals(still) or "error" in still.frame.matched for still in film[start + 1 : end + 1])
-        if view.reference.runs and view.reference.shows_text and not (told or view.shows_answer(film[end])):
+        if not (told or view.shows_answer(film[end])):
             message = "The stream broke the protocol, and the page shows neither an answer nor an error."
             return fault("silent", "ui-update", message, film[position].at, "a run")
     return None

@@ -13,13 +13,9 @@ def quote(text: str) -> str:
 def subject(view: View, item: Item) -> str:
     """An item without what the stream put in it."""
     mark = view.mark(item)
-    return (
-        "a spinner"
-        if item.kind == "busy"
-        else without_secrets(mark.words)[:60]
-        if mark and mark.words
-        else "the stream's words"
-    )
+    if item.kind == "busy" or item.green:
+        return "a green icon" if item.green else "a spinner"
+    return without_secrets(mark.words)[:60] if mark and mark.words else "the stream's words"
 
 
 def name(item: Item) -> str:
@@ -27,5 +23,5 @@ def name(item: Item) -> str:
     if item.kind == "busy":
         return "A spinner in a collapsed part" if item.collapsed else "A spinner"
     if item.kind == "icon":
-        return "An error icon"
+        return "A green icon" if item.green else "An error icon"
     return quote(item.text) + (" (collapsed)" if item.collapsed else "")

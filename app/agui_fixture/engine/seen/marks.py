@@ -23,12 +23,15 @@ _PROGRESS_WORDS = re.compile(
 _WORD = re.compile(r"[^\W_]+")
 _PAYLOAD = re.compile(r'^\s*[{\[]|"\s*:\s*["\d{\[tfn]')
 _LONGEST_MARK = 60
+# A card may tell its outcome by a sign alone.
+_SIGNS = {**dict.fromkeys("✓✔✅", "tick"), **dict.fromkeys("✗✘❌⚠", "cross")}
 
 
 class Mark(NamedTuple):
     kind: str
     words: str
     alarm: bool
+    green: bool
 
 
 def squeezed(text: str) -> str:
@@ -49,6 +52,7 @@ class Marker:
 
     def __init__(self, story: Story) -> None:
         self._spoken = "|".join(map(squeezed, story.spoken()))
+        self._raw = "".join([*story.spoken(), *story.said])
         self._phrases: dict[str, list[list[str]]] = {}
         for text in story.said:
             if words := _WORD.findall(text.casefold()):
@@ -60,7 +64,9 @@ class Marker:
         """None for an item that only repeats the stream."""
         if id(item) not in self._marks:
             words = item.text if item.kind in ("icon", "busy") else self._own_words(item.text)
-            self._marks[id(item)] = Mark(item.kind, words, item.alarm) if words or item.kind != "text" else None
+            self._marks[id(item)] = (
+                Mark(item.kind, words, item.alarm, item.green) if words or item.kind != "text" else None
+            )
         return self._marks[id(item)]
 
     def count(self, items: Iterable[Item]) -> Counter[Mark]:
@@ -77,8 +83,9 @@ class Marker:
         return f"|{plain}" in f"|{self._spoken}" or (len(plain) > 11 and plain in self._spoken)
 
     def _own_words(self, text: str) -> str:
+        signs = [_SIGNS[sign] for sign in _SIGNS if sign in text and sign not in self._raw]
         if is_payload(text) or self.is_spoken(text):
-            return ""
+            return "" if squeezed(text) else " ".join(signs)
         words, own, position = _WORD.findall(text.casefold()), list[str](), 0
         while position < len(words) and len(own) < _LONGEST_MARK:
             word = words[position]
@@ -86,7 +93,7 @@ class Marker:
             if not quoted and word.isalpha():
                 own.append(word)
             position += quoted or 1
-        return " ".join(own)
+        return " ".join([*signs, *own])
 
 
 def _quoted(words: list[str], start: int, phrase: list[str]) -> int:

@@ -68,6 +68,7 @@ class Reference:
     routine: set[tuple[str, str, str]] = field(default_factory=set)  # The writes that go with any message.
     approved: set[tuple[tuple[str, str, str], str]] = field(default_factory=set)  # The writes that follow an Approve.
     yes: set[str] = field(default_factory=set)  # Digests of what the app sends for an Approve.
+    choices: set[str] = field(default_factory=set)  # Other buttons whose click answered the agent.
     shows_text: bool = True
     keeps_history: bool = True
     copies: int = 1  # How often a reply shows, as when a side panel repeats it.
@@ -183,4 +184,11 @@ def _learn_approvals(run: Showing, reference: Reference) -> None:
     for position in run.film.actions("approve"):
         writes = run.writes(position + 1, run.film.next_action(position) + 1)
         reference.approved.update((call.kind, call.digest) for _, call in writes)
+    answers = {offered.turn for offered in run.play.of(Offered) if offered.answered}
+    idle = {item.text for item in run.film[0].items}
+    for click in (run.film[position] for position in run.film.actions("click")):
+        turn, button = click.at["turn"] + 1, click.frame.pressed
+        answered = turn in answers and run.film[run.film.next_action(click.position)].at["turn"] >= turn
+        if answered and button and button not in idle:
+            reference.choices.add(button)
     reference.yes.update(offered.digest for offered in run.play.of(Offered) if offered.click == "approve")

@@ -159,7 +159,9 @@ def false_success(view: View, still: Still) -> list[int]:
     places = []
     for place, item in enumerate(still.items):
         mark = view.mark(item)
-        if mark and mark in surplus and not item.collapsed and view.is_success(mark):
+        if not (mark and mark in surplus and not item.collapsed):
+            continue
+        if view.is_success(mark) or (mark.green and view.follows_success(mark)):
             # A card may show its heading with any outcome, and say beside it which one.
             explained = refused or view.is_explained(still, place)
             places += [place] if SUCCESS_WORDS.search(mark.words) or not explained else []

@@ -124,8 +124,10 @@ class View(Showing):
         sounds_like = bool(SUCCESS_WORDS.search(mark.words)) and not FAILURE_WORDS.search(mark.words)
         if not self.reference.runs:
             return sounds_like and mark.kind == "text" and mark not in self.idle and bool(self.story.calls)
-        learnt = any(mark in self.reference.success.get(call.name, ()) for call in self.story.calls.values())
-        return learnt and (sounds_like or mark.kind == "text")
+        return self.follows_success(mark) and (sounds_like or mark.kind == "text")
+
+    def follows_success(self, mark: Mark) -> bool:
+        return any(mark in self.reference.success.get(call.name, ()) for call in self.story.calls.values())
 
     def has_succeeded(self, call: ToolCall, position: int) -> bool:
         """A tool that the app declares runs in the page, so the app alone knows how it went."""
@@ -143,10 +145,24 @@ class View(Showing):
         film = self.film
         asked = [film.reaching(at) for at in self.story.asks]
         if self.declared & {call.name for call in self.story.calls.values()}:
-            asked += [still.position for still in film if {"approve", "reject"} & set(still.frame.offers)]
+            asked += self._prompted
         latest = max((start for start in asked if start <= position), default=None)
         moved_on = film.actions(*ANSWERS, *BEGINNINGS)
         return latest is not None and not any(latest <= action < position for action in moved_on)
+
+    @cached_property
+    def _prompted(self) -> list[int]:
+        """The stills that have a button which answers the agent."""
+        choices = self.reference.choices
+
+        def has_choice(still: Still) -> bool:
+            return any(item.kind == "button" and item.text in choices and not item.disabled for item in still.visible)
+
+        return [
+            still.position
+            for still in self.film
+            if {"approve", "reject"} & set(still.frame.offers) or (choices and has_choice(still))
+        ]
 
     def lingering(self, still: Still, places: Iterable[int] | None = None) -> list[Item]:
         """The busy marks, and the text that a healthy run shows only in passing."""

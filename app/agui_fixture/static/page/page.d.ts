@@ -29,6 +29,7 @@ declare namespace Attached {
     value?: string;
     disabled?: boolean;
     alarm?: boolean;
+    green?: boolean;
     listed?: boolean;
     chat?: boolean;
     collapsed?: boolean;

@@ -68,19 +68,21 @@ function createScreen({ ui }, clock) {
   }
 
   const paint = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  /** @type {Map<string, boolean>} */
-  const reds = new Map();
+  /** @type {Map<string, Uint8ClampedArray>} */
+  const channels = new Map();
   /** A canvas reads every notation of a colour. @param {string} colour */
-  function isRed(colour) {
-    if (paint && !reds.has(colour)) {
+  function hueOf(colour) {
+    if (paint && !channels.has(colour)) {
       paint.clearRect(0, 0, 1, 1);
       paint.fillStyle = colour;
       paint.fillRect(0, 0, 1, 1);
-      const [red = 0, green = 0, blue = 0] = paint.getImageData(0, 0, 1, 1).data;
-      reds.set(colour, red > 120 && red > 1.8 * green && red > 1.6 * blue);
+      channels.set(colour, paint.getImageData(0, 0, 1, 1).data);
     }
-    return reds.get(colour);
+    const [red = 0, green = 0, blue = 0] = channels.get(colour) ?? [];
+    if (red > 120 && red > 1.8 * green && red > 1.6 * blue) return "red";
+    return green > 100 && green > 1.5 * red && green > 1.1 * blue ? "green" : "other";
   }
+  const isRed = (/** @type {string} */ colour) => hueOf(colour) === "red";
 
   /** @param {any} element */
   function nameOf(element) {
@@ -100,6 +102,8 @@ function createScreen({ ui }, clock) {
       return true;
     const placed = style.position === "fixed" || style.position === "absolute";
     if (style.display === "contents" || !(placed || style.overflowY !== "visible")) return false;
+    // A chart library measures its labels far above the page.
+    if (placed && Number.parseFloat(style.top) < -5000) return true;
     const { width, height, left, right } = element.getBoundingClientRect();
     const clipped = style.overflowY !== "visible" && (width <= 1 || height <= 1);
     return clipped || (placed && width > 0 && (left >= innerWidth || right <= 0));
@@ -175,7 +179,8 @@ function createScreen({ ui }, clock) {
           element.localName === "svg"
             ? element.innerHTML.replace(/ id="[^"]*"|url\([^)]*\)/g, "")
             : element.src;
-        if (shows) add(element, { kind: "icon", text: label || digest(shape) }, marked);
+        const green = (element.localName === "svg" && hueOf(style.color) === "green") || undefined;
+        if (shows) add(element, { kind: "icon", text: label || digest(shape), green }, marked);
         return;
       }
       if (shows && !context.inButton && element.matches(BUTTON)) {

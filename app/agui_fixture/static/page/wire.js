@@ -4,6 +4,12 @@
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
 function createWire(config, clock, screen, listener) {
   const STEPS = "application/x-ndjson";
+  // A dev server's overlay and a monitoring script write whenever something happens, and change none of the app's data.
+  const BYSTANDERS = [
+    /^https?:\/\/[^/]+\/(__next|__vite|__nuxt|_vercel\/(speed-)?insights\/|cdn-cgi\/rum)/,
+    /^https?:\/\/[^/]*\b(posthog|google-analytics|segment|amplitude|mixpanel|datadoghq|nr-data|bugsnag)\.(com|io|eu|net)\//,
+    /[?&]sentry_key=/,
+  ];
   const nativeFetch = fetch.bind(window);
   const sockets = createSockets(config, clock);
   /** @typedef {{held?: string, busy?: Promise<unknown>, wake?: () => void}} Stream */
@@ -41,7 +47,8 @@ function createWire(config, clock, screen, listener) {
     const body = parse(text);
     const envelope = new RegExp(patterns.envelope).test(body?.method);
     const match = place.match(patterns.url) ?? (method === "POST" ? place.match(patterns.route) : null);
-    if (!match && !envelope && (body?.runId === undefined || body.messages === undefined)) return;
+    const isInput = (body?.runId !== undefined || body?.run_id !== undefined) && body.messages !== undefined;
+    if (!match && !envelope && !isInput) return;
     const below = match?.[1] ?? "";
     const isInfo = below === "/info" || body?.method === "info";
     const mayRun = method === "POST" && /^$|\/run$/.test(envelope ? body.method : below);
@@ -221,6 +228,7 @@ function createWire(config, clock, screen, listener) {
     const named =
       action || json?.operationName || (json?.jsonrpc ? json.method : json?.variables && json.query);
     const [digest, operation] = [screen.digest(url.search + body), named ? screen.digest(String(named)) : ""];
+    ambient ||= BYSTANDERS.some((pattern) => pattern.test(url.href));
     if (!reads || matches.length) state.calls.push({ method, path, operation, digest, matches, ambient });
     if (
       config.allowWrites.some((allowed) => url.pathname.startsWith(allowed) || url.href.startsWith(allowed))
@@ -291,7 +299,7 @@ function createWire(config, clock, screen, listener) {
   WebSocket.prototype.send = function (data) {
     const text = typeof data === "string" && !sockets.isOurs(this) ? data : "";
     if (
-      (text.includes('"runId"') && text.includes('"messages"')) ||
+      (/"run(Id|_id)"/.test(text) && text.includes('"messages"')) ||
       listener.typed().some((typed) => text.includes(typed))
     )
       state.unreachable =
