@@ -85,7 +85,8 @@ createApp(() =>
         query.has("emoji") && h("p", `a${"🚀".repeat(30_000)}`),
         h("form", { onSubmit: submit }, h("input", { name: "what" })),
         query.has("more") && h("textarea", { ariaLabel: "Private message" }),
-        query.has("delete") && h("button", { onClick: () => fetch("/delete", { method: "POST" }) }, "Delete"),
+        query.has("delete") &&
+          h("button", { onClick: () => confirm("Sure?") && fetch("/delete", { method: "POST" }) }, "Delete"),
         views[state.status]?.(),
         state.call && state.status === "idle" && h("p", ["Monday", "Friday"].map(timeButton)),
       ]

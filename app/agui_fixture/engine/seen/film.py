@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from operator import is_
 from typing import NamedTuple
 
 from agui_fixture.model.findings import At
@@ -74,3 +76,10 @@ class Film(list[Still]):
 
     def next_rest(self, position: int) -> int:
         return next((still.position for still in self[position:] if still.rests), len(self) - 1)
+
+
+def changed(before: list[Item], after: list[Item]) -> tuple[list[Item], list[Item]]:
+    """The two without the items that they share at each end. On a large page, that is nearly all of them."""
+    head = sum(takewhile(bool, map(is_, before, after)))
+    tail = sum(takewhile(bool, map(is_, reversed(before[head:]), reversed(after[head:]))))
+    return before[head : len(before) - tail], after[head : len(after) - tail]

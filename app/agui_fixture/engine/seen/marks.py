@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from agui_fixture.engine.seen.film import Still
+from agui_fixture.engine.seen.film import Still, changed
 from agui_fixture.engine.seen.story import Story
 from agui_fixture.model.frames import Item
 
@@ -59,6 +59,7 @@ class Marker:
                 self._phrases.setdefault(words[0][:2], []).append(words)
         self._marks: dict[int, Mark | None] = {}  # By the identity of an item, which the film keeps alive.
         self._counts: dict[int, Counter[Mark]] = {}
+        self._latest: tuple[list[Item], Counter[Mark]] = [], Counter()
 
     def __call__(self, item: Item) -> Mark | None:
         """None for an item that only repeats the stream."""
@@ -74,7 +75,10 @@ class Marker:
 
     def of(self, still: Still) -> Counter[Mark]:
         if id(still.items) not in self._counts:
-            self._counts[id(still.items)] = self.count(still.items)
+            items, counts = self._latest
+            gone, come = changed(items, still.items)
+            self._counts[id(still.items)] = counts = counts - self.count(gone) + self.count(come)
+            self._latest = still.items, counts
         return self._counts[id(still.items)]
 
     def is_spoken(self, text: str) -> bool:
@@ -83,7 +87,7 @@ class Marker:
         return f"|{plain}" in f"|{self._spoken}" or (len(plain) > 11 and plain in self._spoken)
 
     def _own_words(self, text: str) -> str:
-        signs = [_SIGNS[sign] for sign in _SIGNS if sign in text and sign not in self._raw]
+        signs = [_SIGNS[sign] for sign in sorted(_SIGNS.keys() & text) if sign not in self._raw]
         if is_payload(text) or self.is_spoken(text):
             return "" if squeezed(text) else " ".join(signs)
         words, own, position = _WORD.findall(text.casefold()), list[str](), 0

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import compress, count
 
 from agui_fixture.engine.journal import Play
-from agui_fixture.engine.seen.film import Still
+from agui_fixture.engine.seen.film import Still, changed
 from agui_fixture.engine.seen.marks import FAILURE_WORDS, SUCCESS_WORDS, Mark, says_wait, squeezed
 from agui_fixture.engine.seen.reference import ANSWERS, Reference, Showing
 from agui_fixture.engine.seen.story import Failure, ToolCall
@@ -32,6 +33,7 @@ class View(Showing):
         self._quotes = [squeezed(words)[:40] for _, failure in self.failures for words in failure.words]
         self._fresh: dict[tuple[int, int], list[int]] = {}
         self._signals: dict[tuple[int, bool], bool] = {}
+        self._signal_places: dict[tuple[int, bool], list[int]] = {}
         self._beginnings = film.actions(*BEGINNINGS)
 
     @cached_property
@@ -49,10 +51,13 @@ class View(Showing):
         before = self.film[self.beginning(still.position) if since is None else since]
         key = (id(before.items), id(still.items))
         if key not in self._fresh:
-            old, self._fresh[key] = Counter(map(_identity, before.items)), []
-            for place, identity in enumerate(map(_identity, still.items)):
-                old[identity] -= 1
-                self._fresh[key] += [place] if old[identity] < 0 else []
+            gone, come = changed(before.items, still.items)
+            new = Counter(map(_identity, come)) - Counter(map(_identity, gone))
+            texts, self._fresh[key] = {text for _, text, _ in new}, []
+            for place in reversed([place for place, item in enumerate(still.items) if item.text in texts]):
+                new[identity := _identity(still.items[place])] -= 1
+                self._fresh[key] += [place] if new[identity] >= 0 else []
+            self._fresh[key].reverse()
         return self._fresh[key]
 
     def failures_in(self, still: Still) -> list[Failure]:
@@ -60,9 +65,12 @@ class View(Showing):
         start = self.beginning(still.position)
         return [failure for position, failure in self.failures if start < position <= still.position]
 
+    def _is_troubled(self, position: int) -> bool:
+        return bool(self.troubles) and self.troubles[0] <= position
+
     def is_signal(self, item: Item, position: int) -> bool:
         """Whether the item tells a person that something went wrong."""
-        key = (id(item), bool(self.troubles) and self.troubles[0] <= position)
+        key = (id(item), self._is_troubled(position))
         if key not in self._signals:
             self._signals[key] = not item.collapsed and item.kind not in ("field", "busy") and self._tells(item, key[1])
         return self._signals[key]
@@ -81,8 +89,11 @@ class View(Showing):
 
     def signals(self, still: Still) -> list[int]:
         """The places of the signals that are no part of an earlier exchange's record."""
-        places = [place for place, item in enumerate(still.items) if self.is_signal(item, still.position)]
-        if not places:
+        key = (id(still.items), self._is_troubled(still.position))
+        if key not in self._signal_places:
+            told = (self.is_signal(item, still.position) for item in still.items)
+            self._signal_places[key] = list(compress(count(), told))
+        if not (places := self._signal_places[key]):
             return []
         fresh = [place for place in self.fresh(still) if place not in places]
         prompts = [place for place in fresh if self._is_prompt(still.items[place])]

@@ -188,7 +188,7 @@ function createControls({ ui }, screen) {
     asksPassword,
     /** @param {Attached.Seen[]} latest */
     update(latest) {
-      seen = latest;
+      seen = latest.filter(({ item }) => item.kind === "button" || item.kind === "field");
     },
     /**
      * Takes the page as it is now for the idle one. A reloaded page may restore a prompt, so it keeps what was `known`.

@@ -63,6 +63,15 @@ function createFrames(config, screen, controls, wire) {
     return echo && around;
   }
 
+  /** Most items outlast a step, so each is encoded once. @type {WeakMap<Attached.Item, string>} */
+  const encoded = new WeakMap();
+  /** @param {Attached.Item} item @param {boolean | undefined} inChat */
+  function keyOf(item, inChat) {
+    const key = encoded.get(item) ?? JSON.stringify(item);
+    encoded.set(item, key);
+    return inChat ? `{"chat":true,${key.slice(1)}` : key;
+  }
+
   /**
    * @param {"action" | "step" | "rest" | "later"} moment @param {string} [typed]
    * @param {Attached.Seen[]} [seen] @param {Element} [pressed]
@@ -74,8 +83,7 @@ function createFrames(config, screen, controls, wire) {
       .filter(({ item }) => !item.kind && said.some((text) => item.text.endsWith(text)))
       .map(({ element }) => element);
     const chat = chatAround(echoes.at(-1));
-    const items = seen.map(({ item, element }) => (chat?.contains(element) ? { ...item, chat: true } : item));
-    const keys = items.map((item) => JSON.stringify(item));
+    const keys = seen.map(({ item, element }) => keyOf(item, chat?.contains(element)));
     let [head, tail] = [0, 0];
     const shared = Math.min(keys.length, last.length);
     while (head < shared && keys[head] === last[head]) head++;
@@ -88,7 +96,7 @@ function createFrames(config, screen, controls, wire) {
         moment,
         head,
         tail,
-        items: items.slice(head, items.length - tail),
+        items: keys.slice(head, keys.length - tail).map((key) => JSON.parse(key)),
         input: box ? (box.item.disabled ? "locked" : "ready") : "gone",
         streams,
         offers: OFFERS.filter((name) => (name !== "stop" || streams) && controls.control(name)),

@@ -105,9 +105,9 @@ function attachToPage(config) {
     frames.take("action", typed, undefined, pressed);
   }
 
-  function refresh() {
+  function refresh(whole = false) {
     screen.finishAnimations(REST_MS);
-    controls.update(screen.readAll());
+    controls.update(screen.readAll(whole));
   }
 
   function begin(rank = 0) {
@@ -257,7 +257,7 @@ function attachToPage(config) {
       if (document.readyState !== "complete")
         await Promise.race([new Promise((loaded) => addEventListener("load", loaded)), clock.sleep(500)]);
       await clock.settle(0);
-      refresh();
+      refresh(true);
       const box = controls.boxes()[rank];
       const loaded = document.readyState === "complete";
       if (force || (loaded && box && (!box.item.disabled || memory.load) && isLive(box.element))) begin(rank);
@@ -281,10 +281,14 @@ function attachToPage(config) {
         act(name ?? (typeof target === "string" ? target : "click"), undefined, element);
         await moveFocus(element);
       }
+      // A user who has pressed a button also says yes to "Are you sure?". The driver dismisses any other dialog.
+      const { confirm } = window;
+      window.confirm = () => true;
       for (let count = 1; count <= times; count++) {
         click(element, count);
         await clock.idle();
       }
+      window.confirm = confirm;
       if (times > 1) element.dispatchEvent(new MouseEvent("dblclick", { bubbles: true, composed: true }));
       return true;
     },

@@ -25,6 +25,28 @@ function createScreen({ ui }, clock) {
   /** An attribute can restyle all that is inside its element. @type {WeakSet<Node>} */
   let restyled = new WeakSet();
 
+  /** Whether nothing has happened that could have changed a style since the whole page was read. */
+  let unchanged = false;
+  for (const type of [
+    "focusin",
+    "focusout",
+    "input",
+    "click",
+    "load",
+    "resize",
+    "scroll",
+    "animationend",
+    "transitionend",
+  ])
+    for (const target of [window, document])
+      target.addEventListener(
+        type,
+        () => {
+          unchanged = false;
+        },
+        true,
+      );
+
   const parentOf = (/** @type {any} */ node) =>
     node.assignedSlot ?? node.parentNode ?? node.host ?? node.defaultView?.frameElement;
 
@@ -35,6 +57,7 @@ function createScreen({ ui }, clock) {
   /** @param {MutationRecord[]} records */
   function take(records) {
     for (const { type, target, addedNodes } of records) {
+      unchanged = false;
       forget(target);
       if (type === "attributes") restyled.add(target);
       else clock.changed();
@@ -221,7 +244,7 @@ function createScreen({ ui }, clock) {
     return flat(field.isContentEditable ? field.innerText : field.value);
   }
 
-  /** Brings short animations to their end, so that what fades in is there. Says whether there was one. */
+  /** Brings short animations to their end, so that what fades in is there. */
   function finishAnimations(/** @type {number} */ longestMs) {
     const short = document.getAnimations().filter((animation) => {
       const end = Number(animation.effect?.getComputedTiming().endTime);
@@ -232,18 +255,15 @@ function createScreen({ ui }, clock) {
       if (target) take([/** @type {any} */ ({ type: "attributes", target, addedNodes: [] })]);
       animation.finish();
     }
-    return short.length > 0;
   }
 
-  /** A sibling's change can restyle an element unnoticed, so a `whole` reading trusts nothing from before. */
+  /** A sibling's change can restyle an element unnoticed, so a `whole` reading after any change starts afresh. */
   function read(whole = false) {
     take(mutations.takeRecords());
-    if (whole) known = new WeakMap();
-    const endless = document
-      .getAnimations()
-      .filter(
-        ({ effect, playState }) => playState === "running" && effect?.getTiming().iterations === Infinity,
-      );
+    const running = document.getAnimations().filter(({ playState }) => playState === "running");
+    if (whole && (running.length || !unchanged)) known = new WeakMap();
+    unchanged = (unchanged || whole) && !running.length;
+    const endless = running.filter(({ effect }) => effect?.getTiming().iterations === Infinity);
     const animated = new Set(endless.map(({ effect }) => /** @type {KeyframeEffect} */ (effect).target));
     const root = (ui.root && document.querySelector(ui.root)) || document.body;
     const seen = root ? readBlock(root, {}, animated) : [];
@@ -289,8 +309,8 @@ function createScreen({ ui }, clock) {
   }
 
   /** Everything that shows, the parts outside `ui.root` too. */
-  const readAll = () =>
-    ui.root && document.body ? readBlock(document.body, { fresh: true }, new Set()) : read();
+  const readAll = (whole = false) =>
+    ui.root && document.body ? readBlock(document.body, { fresh: true }, new Set()) : read(whole);
 
   return { read, readAll, describe, finishAnimations, digest, holds, parentOf, flat, nameOf };
 }
