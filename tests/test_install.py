@@ -147,10 +147,16 @@ def compose():
 
 def test_compose_file_is_valid_and_its_command_starts(compose, tmp_path):
     env = {name: value for name, value in os.environ.items() if name != "AGUI_FIXTURE_PORT"}
-    config = run(*compose, "-f", ROOT / "docker/compose.yaml", "config", "--format", "json", env=env)
-    service = json.loads(config)["services"]["fixture"]
+    (tmp_path / "frontend.yaml").write_text(
+        re.search("```yaml\n(.*?)```", (ROOT / "docs/docker.md").read_text(), re.S)[1]
+    )
+    files = ("-f", ROOT / "docker/compose.yaml", "-f", tmp_path / "frontend.yaml", "--profile", "check")
+    services = json.loads(run(*compose, *files, "config", "--format", "json", env=env))["services"]
+    service = services["fixture"]
 
     assert Path(service["build"]["context"], service["build"]["dockerfile"]).samefile(ROOT / "docker/Dockerfile")
+    assert f" AS {services['check']['build']['target']}\n" in DOCKERFILE
+    assert list(services["check"]["depends_on"]) == ["frontend"]
     (port,) = service["ports"]
     assert (port["host_ip"], str(port["target"])) == ("127.0.0.1", instruction("EXPOSE (.*)"))
 
