@@ -40,6 +40,9 @@ class Guard:
         self._session.on("Fetch.requestPaused", self._decide)
         await self._session.send("Fetch.enable", {"patterns": _PATTERNS})
 
+    def release(self, context_id: str) -> None:
+        del self.wards[context_id]
+
     async def _decide(self, event: dict[str, Any]) -> None:
         request, held = event["request"], {"requestId": event["requestId"]}
         harmless = request["url"].startswith(self._server) or (event["resourceType"], request["method"]) == (

@@ -71,7 +71,7 @@ async def launch(playwright: Playwright, url: str, check: Check, headed: bool) -
         )
     except Error as error:
         hint = " A browser with a window needs a display." if headed else ""
-        raise FixtureError(f"{path} did not start: {first_line(error)}{hint}") from None
+        raise FixtureError(f"{path} did not start: {first_line(error).rstrip('.')}.{hint}") from None
 
 
 def selectors_of(ui: Ui) -> dict[str, str]:

@@ -22,6 +22,8 @@ from agui_fixture.protocol.traffic import url_pattern
 
 # One sighting of these is enough, since no amount of load makes a sound app do them.
 _NEED_NO_REPEAT = {"crash", "repeated", "ungated"}
+# Chromium holds on to some 10 MB of each page that a tab has shown, so a tab is replaced after this many.
+_MOST_USES = 20
 
 
 class Stage:
@@ -34,6 +36,8 @@ class Stage:
         self._free: list[Tab] = []
 
     async def tab(self) -> Tab:
+        if self._free and self._free[-1].uses >= _MOST_USES and not self.headed:
+            await self._free.pop().page.context.close()
         return self._free.pop() if self._free else await self._new_tab()
 
     async def _new_tab(self) -> Tab:

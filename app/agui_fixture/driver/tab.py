@@ -48,6 +48,7 @@ class Tab:
         self.ward = Ward()
         self.on_pause: OnPause | None = None
         self.may_stand_still = False  # A person is at the page, and may have stopped it in a debugger.
+        self.uses = 0
         self._origins: dict[str, None] = {}
         self._script = AsyncExitStack()
         page.on("framenavigated", self._note_origin)
@@ -60,6 +61,7 @@ class Tab:
         target = (await tab._devtools.send("Target.getTargetInfo"))["targetInfo"]
         tab.ward.frames.add(target["targetId"])
         guard.wards[target["browserContextId"]] = tab.ward
+        context.on("close", lambda _: guard.release(target["browserContextId"]))
         await page.expose_function("aguiFixturePause", tab._pause)
         return tab
 
@@ -69,6 +71,7 @@ class Tab:
 
     async def prepare(self, script: str, keeps_writes: bool) -> None:
         """Makes the tab as new. From now on `script` runs before every document's own."""
+        self.uses += 1
         await self._script.aclose()
         await self.leave()
         self.ward.typed, self.ward.stopped, self.ward.keeps_writes = [], "", keeps_writes
