@@ -20,7 +20,7 @@ run: .venv/.run ## Serve on 127.0.0.1:8420 (options: ARGS="--port 9000")
 	@exec $(BIN)/agui-fixture serve $(ARGS)
 
 test: setup ## Run the tests; those that need Node or Chromium skip without them
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: setup ## Run ruff, mypy, import-linter, Biome and tsc
 	$(BIN)/ruff check .

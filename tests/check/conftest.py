@@ -82,4 +82,5 @@ def site(node):
 @pytest.fixture
 def check(tmp_path, chromium_path):
     pytest.importorskip("playwright")
-    return partial(support.check, tmp_path)
+    # A second tab costs a second cold load of the app, which a run of a few cases does not earn back.
+    return partial(support.check, tmp_path, jobs=1)

@@ -14,7 +14,7 @@ def test_a_popup_behind_a_login_a_policy_and_a_slow_start_with_isolated_cases(ch
     cookie = {"name": "session", "value": "ada", "url": site.url}
     (tmp_path / "login.json").write_text(json.dumps({"cookies": [cookie], "origins": []}))
 
-    outcome = check(f"{site.url}/?popup", storage_state="login.json", jobs=1)
+    outcome = check(f"{site.url}/?popup", storage_state="login.json", jobs=2)
 
     assert set(outcome.verdicts.values()) == {"pass"}
     assert (site.runs, set(site.visits)) == ([], {"first"})
@@ -106,7 +106,7 @@ def test_no_report_holds_a_secret_of_the_url_or_of_a_page_error(check, site, tmp
 
 
 def test_a_frozen_page_is_a_crash_and_the_next_case_runs(check, site):
-    outcome = check(f"{site.url}/?bug=freezes", *ONE_CASE, *cases("approval-required"), jobs=1, timeout="4s")
+    outcome = check(f"{site.url}/?bug=freezes", *ONE_CASE, *cases("approval-required"), timeout="4s")
 
     assert outcome.findings == {"tool-failure": ("crash", "RUN_ERROR")}
 
@@ -146,7 +146,7 @@ def test_a_healthy_run_is_reported_for_the_one_of_its_bugs_that_no_case_shows(ch
 def test_a_dev_servers_and_a_monitors_writes_need_no_approval(check, site):
     posts = "posts=/__nextjs_original-stack-frames&posts=/api/1/envelope/?sentry_key=1&posts=/api/save"
 
-    outcome = check(f"{site.url}/?{posts}", *cases("approval-required"), jobs=1)
+    outcome = check(f"{site.url}/?{posts}", *cases("approval-required"))
 
     assert (
         outcome.rows["approval-required"]["diagnosis"]["message"] == "POST /api/save was sent before anyone approved."
@@ -165,7 +165,7 @@ def test_a_prompt_that_offers_a_choice_is_explored_and_its_buttons_are_listed(ch
     forks = ("--fork", "t2-no-answer", "--fork", "t2-double-click-friday")
 
     explored = check(f"{site.url}/?times", *forks, command="explore")
-    checked = check(f"{site.url}/?times", *cases("human-tool-approved"), jobs=1)
+    checked = check(f"{site.url}/?times", *cases("human-tool-approved"))
 
     assert list(explored.findings.values()) == [("repeated", "USER_CLICK")]
     assert '"Monday", "Friday"' in checked.rows["human-tool-approved"]["waitingFor"]

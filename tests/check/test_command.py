@@ -19,7 +19,7 @@ from tests.check import support
     ],
 )
 def test_set_up_error_names_the_selector_and_has_a_screenshot(check, site, tmp_path, ui, message):
-    outcome = check(site.url, "--case", "tool-failure", "--report", "report", ui=ui, timeout="3s")
+    outcome = check(site.url, "--case", "tool-failure", "--report", "report", ui=ui, timeout="3s", jobs=2)
 
     assert (outcome.code, outcome.stdout) == (2, "")
     assert message in outcome.stderr

@@ -31,15 +31,15 @@ def test_a_planted_bug_breaks_its_law_at_its_event(check, app_url, app, bug, cas
     # One of the lookalikes is a toast that tells of an error.
     decoys = {} if bug == "no-error" else {"decoy": 1}
 
-    outcome = check(app_url(app, bug=bug, **decoys), *cases(case), jobs=1)
+    outcome = check(app_url(app, bug=bug, **decoys), *cases(case))
 
     assert (outcome.findings[case], outcome.code) == ((code, event), 1)
     assert words in outcome.rows[case]["diagnosis"]["message"]
 
 
 def test_the_first_word_bug_is_one_finding_and_fails_even_a_run_with_no_text(check, app_url):
-    texts = check(app_url("chat-first-word"), *cases("text-reply", "tool-success"), jobs=1)
-    core = check(app_url("chat-first-word"), *cases("approval-required"), jobs=1)
+    texts = check(app_url("chat-first-word"), *cases("text-reply", "tool-success"))
+    core = check(app_url("chat-first-word"), *cases("approval-required"))
 
     assert texts.findings == dict.fromkeys(["text-reply", "tool-success"], ("differs", "TEXT_MESSAGE_CONTENT"))
     [message] = {finding["message"] for _, finding in texts.problems + core.problems}

@@ -138,7 +138,7 @@ def test_an_untouched_recording_passes_on_the_sound_app_and_fails_on_its_bugs(
 
     def check(bug):
         url = backend.url("expenses", decoy=1, **({"bug": bug} if bug else {}))
-        return support.check(tmp_path / (bug or "sound"), url, "--cases", user.path.parent, "--case", "march")
+        return support.check(tmp_path / (bug or "sound"), url, "--cases", user.path.parent, "--case", "march", jobs=1)
 
     sound, doubled, stale = map(check, [None, "doubled-card", "ignores-delta"])
     assert sound.verdicts == {"march": "pass"}, sound.problems
@@ -159,7 +159,7 @@ def test_stop_is_replayed_and_ctrl_c_ends_the_recording(record, agent, runtime_u
 
     case = Document.read(user.path).data
     assert case["user"] == [{"fill": {"target": 'role=textbox[name="Note"]', "text": "Call Ada"}}, "send", "stop"]
-    outcome = support.check(tmp_path, backend.url("expenses"), "--cases", user.path.parent, "--case", "march")
+    outcome = support.check(tmp_path, backend.url("expenses"), "--cases", user.path.parent, "--case", "march", jobs=1)
     assert outcome.verdicts == {"march": "pass"}, outcome.problems
 
 
@@ -255,7 +255,7 @@ def test_passwords_clocks_ids_and_scrubbed_values_stay_out(record, agent, server
 
 
 def say(folder, url, *arguments, **check):
-    return support.check(folder, url, "--say", PROMPTS[1], *arguments, command="explore", **check)
+    return support.check(folder, url, "--say", PROMPTS[1], *arguments, command="explore", jobs=1, **check)
 
 
 def test_say_forks_one_real_turn_and_neither_writes_nor_presses(agent, runtime_url, backend, tmp_path):

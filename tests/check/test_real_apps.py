@@ -10,7 +10,7 @@ SAMPLE = cases(
 
 
 def test_the_catalogue_finds_nothing_in_a_sound_app_full_of_lookalikes(check, backend):
-    outcome = check(backend.url("expenses", decoy=1), "--suite", "all")
+    outcome = check(backend.url("expenses", decoy=1), "--suite", "all", jobs=2)
 
     assert outcome.problems == []
     assert list(outcome.verdicts.values()).count("pass") > 90

@@ -14,7 +14,7 @@ def only(*forks):
 
 
 def test_the_sound_app_has_no_finding_and_its_backend_gets_no_write(explore, backend):
-    outcome = explore(backend.url("expenses", decoy=1), MARCH)
+    outcome = explore(backend.url("expenses", decoy=1), MARCH, jobs=2)
 
     assert (outcome.problems, outcome.code) == ([], 0)
     assert len(outcome.rows) > 60
@@ -53,7 +53,7 @@ def test_out_writes_a_smaller_case_that_fails_until_the_bug_is_fixed(explore, ap
     assert "submit_report" in path.read_text() and "search_receipts" not in path.read_text()
     assert found.rows["march.t4-click-reject"]["rerun"].endswith("--fork march.t4-click-reject --headed")
     runs = [
-        support.check(tmp_path, url, "--cases", "found", "--case", path.stem)
+        support.check(tmp_path, url, "--cases", "found", "--case", path.stem, jobs=1)
         for url in (app_url("expenses", bug="reject-approves"), app_url("expenses"))
     ]
     assert [run.findings for run in runs] == [{path.stem: ("ungated", "USER_REJECT")}, {}]
