@@ -14,6 +14,8 @@ function createScreen({ ui }, clock) {
   const FIELD = "input, textarea, select, [contenteditable]:not([contenteditable=false])";
   const BUSY = "[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])";
   const ROW = "tr, li, [role=row], [role=listitem]";
+  // These events can change a style with no mutation.
+  const RESTYLING = "focusin focusout input click load resize scroll animationend transitionend";
   const LONGEST = { text: 50_000, page: 20_000 };
 
   const hiding = new CSSStyleSheet();
@@ -27,25 +29,11 @@ function createScreen({ ui }, clock) {
 
   /** Whether nothing has happened that could have changed a style since the whole page was read. */
   let unchanged = false;
-  for (const type of [
-    "focusin",
-    "focusout",
-    "input",
-    "click",
-    "load",
-    "resize",
-    "scroll",
-    "animationend",
-    "transitionend",
-  ])
-    for (const target of [window, document])
-      target.addEventListener(
-        type,
-        () => {
-          unchanged = false;
-        },
-        true,
-      );
+  function noteChange() {
+    unchanged = false;
+  }
+  for (const type of RESTYLING.split(" "))
+    for (const target of [window, document]) target.addEventListener(type, noteChange, true);
 
   const parentOf = (/** @type {any} */ node) =>
     node.assignedSlot ?? node.parentNode ?? node.host ?? node.defaultView?.frameElement;
@@ -57,7 +45,7 @@ function createScreen({ ui }, clock) {
   /** @param {MutationRecord[]} records */
   function take(records) {
     for (const { type, target, addedNodes } of records) {
-      unchanged = false;
+      noteChange();
       forget(target);
       if (type === "attributes") restyled.add(target);
       else clock.changed();
