@@ -11,7 +11,7 @@ from tests.check.support import start
 from tests.frontends.support import serve_apps
 
 CASES = 1000
-CALLS = 70  # Each gives about 15 forks.
+CALLS = 76  # Each gives 13 forks.
 SAMPLED = (100, 250, 500, 750, 1000)
 
 
@@ -52,7 +52,7 @@ def main(names=("check", "explore")):
                     browser = sum(map(shared_out, descendants(process.pid)))
                     samples.append(f"{megabytes(process.pid, 'VmRSS'):.0f} + {browser:.0f} MB at {done}")
                     print(samples[-1], file=sys.stderr, flush=True)
-                if done == CASES:
+                if done == CASES or f"{done}/{done}" in line:
                     break
             process.terminate()
             process.communicate()
