@@ -52,7 +52,7 @@ def main(names=("check", "explore")):
                     browser = sum(map(shared_out, descendants(process.pid)))
                     samples.append(f"{megabytes(process.pid, 'VmRSS'):.0f} + {browser:.0f} MB at {done}")
                     print(samples[-1], file=sys.stderr, flush=True)
-                if done == CASES or f"{done}/{done}" in line:
+                if done == CASES or line.startswith(f"{done}/{done} "):
                     break
             process.terminate()
             process.communicate()
