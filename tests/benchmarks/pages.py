@@ -52,9 +52,9 @@ def next_dev():
         "-p",
         str(port),
     ]
-    options = {"cwd": HERE, "env": os.environ | NO_TELEMETRY, "stdout": subprocess.DEVNULL, "start_new_session": True}
+    options = {"cwd": HERE, "env": os.environ | NO_TELEMETRY, "start_new_session": True}
     url = f"http://localhost:{port}/expenses-next/?"
-    with subprocess.Popen(command, **options) as server:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options) as server:
         try:
             while server.poll() is None:
                 with suppress(OSError), urlopen(url):  # The first request compiles the page.

@@ -3,6 +3,7 @@
 import httpx
 
 from agui_fixture.cli.settings import Settings
+from agui_fixture.protocol.traffic import is_info_request
 from agui_fixture.server.run import running
 
 CASE = "/agent-ui-debug-fixture/text-reply"
@@ -49,3 +50,8 @@ def test_a_list_of_agents_is_refused(server, trial):
 
     assert reply.status_code == 422
     assert "`agents` should map" in reply.json()["message"]
+
+
+def test_info_reaches_the_apps_runtime_after_a_redirect_to_a_trailing_slash():
+    assert is_info_request("GET", "http://localhost:3000/api/copilotkit/info/", "")
+    assert not is_info_request("GET", "http://localhost:3000/api/copilotkit/info/more", "")

@@ -12,8 +12,8 @@ RUNTIME = r"/api/copilotkit(?:/[^/]+)*?"
 ROUTE = r"/agent/[^/]+/(?:run|connect|suggest|stop/.+)"
 BELOW = rf"(/info|/threads(?:/.*)?|{ROUTE})?/?$"
 ENVELOPE = r"^(?:info|agent/(?:run|connect|suggest|stop))$"
-# These only read, and they tell which agents and features the app's own runtime has.
-INFO_REQUESTS: list[RequestRule] = [{"method": "GET", "url": "/info$"}, {"body": r'^\{"method":\s*"info"\}$'}]
+# These only read, and tell which agents and features the app's runtime has. Next may redirect them to a trailing slash.
+INFO_REQUESTS: list[RequestRule] = [{"method": "GET", "url": "/info/?$"}, {"body": r'^\{"method":\s*"info"\}$'}]
 
 
 def url_pattern(agent_urls: Sequence[str]) -> str:
