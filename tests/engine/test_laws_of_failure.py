@@ -181,7 +181,13 @@ def test_only_the_runtimes_own_complaint_may_go_unshown_and_only_if_the_case_all
 
 
 @pytest.mark.parametrize(
-    ("screen", "expected"), [(shows(REPLY), "pass"), (shows(FAILED), "pass"), (shows(), "fail: silent ui-update 1.2")]
+    ("screen", "expected"),
+    [
+        (shows(REPLY), "pass"),
+        (shows(FAILED), "pass"),
+        (shows(), "fail: silent ui-update 1.2"),
+        (shows("12:03", "•"), "fail: silent ui-update 1.2"),
+    ],
 )
 def test_a_stream_that_breaks_the_protocol_shows_an_answer_or_an_error(screen, expected):
     assert app(f"finish, {SAY}").send(TEXT_MESSAGE_END=screen).verdict() == expected
@@ -225,15 +231,30 @@ def test_what_a_card_shows_at_work_is_stuck_though_a_prompt_shows_it_too():
 
 
 @pytest.mark.parametrize(
-    ("header", "expected"), [("Thinking", "fail: stuck ui-update 1.11"), ("Thought for a moment", "pass")]
+    ("header", "expected"),
+    [
+        ("Thinking", "fail: stuck ui-update 1.11"),
+        ("Denkt nach", "fail: stuck ui-update 1.11"),
+        ("Thought for a moment", "pass"),
+    ],
 )
 def test_a_reasoning_block_stops_saying_that_it_thinks(header, expected):
-    turn, screens = f"{{think: Hm}}, {SAY}", {"REASONING_START": shows("Thinking")}
+    turn, screens = f"{{think: Hm}}, {SAY}", {"REASONING_START": shows("Thinking", "Denkt nach")}
     healthy = app(turn, healthy=()).send(
         **screens, REASONING_END=shows("Thought for a moment"), RUN_FINISHED=shows("Thought long", REPLY)
     )
     page = app(turn, healthy=[reply(), healthy.finish()]).send(**screens, TEXT_MESSAGE_END=shows(header, REPLY))
     assert page.verdict() == expected
+
+
+def test_words_that_follow_the_reasoning_are_still_stuck_on_a_card():
+    busy = shows("Agent is busy")
+    tool = app("call, execute", healthy=()).send(TOOL_CALL_END=busy, TOOL_CALL_RESULT=shows(SAVED)).finish()
+    thought = app(f"{{think: Hm}}, {SAY}", healthy=()).send(REASONING_END=busy, RUN_FINISHED=shows(REPLY)).finish()
+
+    page = app("call", healthy=[reply(), tool, thought]).send(TOOL_CALL_END=busy)
+
+    assert page.verdict() == "fail: stuck ui-update 1.4"
 
 
 def test_a_card_that_looks_like_a_result_must_change_when_its_tool_fails():

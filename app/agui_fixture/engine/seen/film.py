@@ -79,7 +79,7 @@ class Film(list[Still]):
 
 
 def changed(before: list[Item], after: list[Item]) -> tuple[list[Item], list[Item]]:
-    """The two without the items that they share at each end. On a large page, that is nearly all of them."""
+    """Gives both lists without their common start and end, which are most of a large page."""
     head = sum(takewhile(bool, map(is_, before, after)))
     tail = sum(takewhile(bool, map(is_, reversed(before[head:]), reversed(after[head:]))))
     return before[head : len(before) - tail], after[head : len(after) - tail]

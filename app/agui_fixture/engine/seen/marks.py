@@ -86,6 +86,12 @@ class Marker:
         plain = squeezed(text)
         return f"|{plain}" in f"|{self._spoken}" or (len(plain) > 11 and plain in self._spoken)
 
+    def repeats_stream(self, item: Item) -> bool:
+        """A clock or an id has no mark either, though the stream did not say it."""
+        words = _WORD.findall(item.text)
+        said = any(map(str.isalpha, words)) or (bool(words) and self.is_spoken(item.text))
+        return said and self(item) is None
+
     def _own_words(self, text: str) -> str:
         signs = [_SIGNS[sign] for sign in sorted(_SIGNS.keys() & text) if sign not in self._raw]
         if is_payload(text) or self.is_spoken(text):

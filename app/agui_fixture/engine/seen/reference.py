@@ -104,13 +104,10 @@ def learnt(plays: Sequence[Play], lengths: Sequence[int]) -> Reference:
                 waits = any(run.film.reaching(call.start) <= still.position < run.settled(call) for call in calls)
                 unfinished = at_work | {*run.mark.count(filter(says_wait, still.items))} if waits else set()
                 reference.resting.update(marks.keys() - unfinished)
-            elif run.story.has_reasoning and not calls:
-                # Words such as "Thought for a second" change with the clock, so they do not count as passing.
-                calm = run.mark.count(item for item in still.items if not says_wait(item))
-                reference.resting.update(calm.keys() - reference.common)
             reference.proved.update(still.frame.matched)
         if not (run.story.calls or run.story.asks):
             _learn_replies(run, reference)
+            reference.resting.update(_after_reasoning(run) - reference.common - at_work)
     reference.placeholders = reference.known - with_whole_args
     for run in reference.runs:
         _learn_tools(run, reference)
@@ -130,6 +127,13 @@ def _at_work(run: Showing) -> Iterator[Mark]:
         start, end = film.reaching(call.start), film.reaching(call.result)
         if end < len(film) and not any(still.rests for still in film[start:end]):
             yield from (mark for still in film[start:end] for mark in run.mark.of(still) - run.mark.of(film[start - 1]))
+
+
+def _after_reasoning(run: Showing) -> set[Mark]:
+    """Words such as "Thought for a second" change with the clock, so what follows the reasoning is not passing."""
+    end = run.film.reaching(run.story.last_thought) + 1
+    after = run.mark.count(item for still in run.film[end:] for item in still.items if not says_wait(item))
+    return after.keys() - {mark for still in run.film[:end] for mark in run.mark.of(still)} if after else set()
 
 
 def _learn_replies(run: Showing, reference: Reference) -> None:

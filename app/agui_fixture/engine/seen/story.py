@@ -141,8 +141,8 @@ class Story:
         return [*(message.text for message in [*self.messages, self._open.get("", SpokenMessage(""))]), LAST_WORD]
 
     @property
-    def has_reasoning(self) -> bool:
-        return "" in self._open
+    def last_thought(self) -> At | None:
+        return next((at for at, _ in reversed(self._open.get("", SpokenMessage("")).pieces)), None)
 
     def is_legal(self, turn: int) -> bool:
         return all(at["turn"] != turn for at in self.illegal)

@@ -83,7 +83,7 @@ class View(Showing):
             return False
         if FAILURE_WORDS.search(mark.words.casefold()) and (troubled or mark.kind != "button"):
             return True
-        # Without a healthy run, nothing says that a new line is not what the app always shows at the end of a run.
+        # With no healthy run to compare with, a new line may be the app's usual ending.
         unusual = troubled and bool(self.reference.runs) and mark not in self._calm
         return (mark.alarm and (unusual or mark.kind == "text")) or (unusual and mark.kind == "text")
 
@@ -112,8 +112,15 @@ class View(Showing):
     def shows_answer(self, still: Still) -> bool:
         """Whether this exchange has drawn anything but the user's message and what any run shows."""
         items = (still.items[place] for place in self.fresh(still))
-        marks = (self.mark(item) for item in items if item.kind in ("text", "button") and not self._is_prompt(item))
-        return any(mark not in self.reference.common for mark in marks)
+        return any(self._is_answer(item) for item in items if item.kind in ("text", "button"))
+
+    def _is_answer(self, item: Item) -> bool:
+        if self._is_prompt(item):
+            return False
+        mark, texts = self.mark(item), filter(None, (squeezed(message.text) for message in self.story.messages))
+        if self.mark.repeats_stream(item) or any(text in squeezed(item.text) for text in texts):
+            return True
+        return mark is not None and mark not in self.reference.common
 
     def _is_prompt(self, item: Item) -> bool:
         return item.kind == "text" and any(item.text.endswith(text) for text in self._prompts)
@@ -125,8 +132,7 @@ class View(Showing):
         ]
 
     def _is_content(self, item: Item) -> bool:
-        mark = self.mark(item)
-        return item.kind == "text" and (mark is None or self.is_success(mark))
+        return item.kind == "text" and (self.mark.repeats_stream(item) or self.is_success(self.mark(item)))
 
     def is_success(self, mark: Mark | None) -> bool:
         """Whether a healthy run shows this once a tool has succeeded."""
