@@ -129,6 +129,17 @@ def test_the_write_of_a_click_stays_in_the_page_unless_it_is_allowed(check, site
     assert (outcome.verdicts, site.runs) == ({"delete": "pass"}, posts)
 
 
+@pytest.mark.parametrize(("query", "posts"), [("Clear chat", []), ("New chat&ask", []), ("New chat", ["/wipe"])])
+def test_a_button_that_clears_or_asks_first_deletes_no_real_data(check, site, tmp_path, query, posts):
+    expect = {"calls": [{"method": "POST", "path": "/wipe", "count": 1}]}
+    case = {"description": "d", "user": ["send", "new-thread"], "turns": [{"steps": [{"say": "Hi"}]}], "expect": expect}
+    (tmp_path / "wipe.yaml").write_text(json.dumps(case))
+
+    outcome = check(f"{site.url}/?wipe={query}", "--cases", ".", *cases("wipe"))
+
+    assert (outcome.verdicts, site.runs) == ({"wipe": "pass"}, posts)
+
+
 def test_a_crash_in_a_healthy_run_counts_though_it_never_comes_again(check, site):
     outcome = check(f"{site.url}/?bug=crashes-once&emoji", *ONE_CASE)
 

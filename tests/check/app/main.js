@@ -1,4 +1,4 @@
-// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `delete`, `emoji`, `answers`, `posts`, `times`, `lag` (ms) and `bug`.
+// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `delete`, `wipe`, `ask`, `emoji`, `answers`, `posts`, `times`, `lag` (ms) and `bug`.
 import { transports } from "./transports.js";
 
 const { createApp, h, reactive } = Vue;
@@ -65,6 +65,10 @@ function submit(event) {
   run();
 }
 
+function wipe() {
+  if (!query.has("ask") || confirm("Sure?")) fetch("/wipe", { method: "POST" });
+}
+
 const answers = query.get("answers")?.split(",") ?? ["Yes", "No"];
 const views = {
   running: () => h("p", { class: "spinner" }, query.get("bug")?.startsWith("junk") ? "Saving NaN" : "Saving"),
@@ -87,6 +91,7 @@ createApp(() =>
         query.has("more") && h("textarea", { ariaLabel: "Private message" }),
         query.has("delete") &&
           h("button", { onClick: () => confirm("Sure?") && fetch("/delete", { method: "POST" }) }, "Delete"),
+        query.has("wipe") && h("button", { onClick: wipe }, query.get("wipe")),
         views[state.status]?.(),
         state.call && state.status === "idle" && h("p", ["Monday", "Friday"].map(timeButton)),
       ]

@@ -281,9 +281,13 @@ function attachToPage(config) {
         act(name ?? (typeof target === "string" ? target : "click"), undefined, element);
         await moveFocus(element);
       }
-      // A user who has pressed a button also says yes to "Are you sure?". The driver dismisses any other dialog.
+      // "Clear chat", and a button that asks "Are you sure?", could delete real data, so the app's writes stay in the page.
+      config.keepWrites ||= target === "new_thread" && !/\bnew\b/i.test(screen.nameOf(element));
       const { confirm } = window;
-      window.confirm = () => true;
+      window.confirm = () => {
+        config.keepWrites = true;
+        return true;
+      };
       for (let count = 1; count <= times; count++) {
         click(element, count);
         await clock.idle();
@@ -316,6 +320,8 @@ function attachToPage(config) {
       await clock.idle();
       if (wire.state.runs > runs) await rest();
       screen.finishAnimations(LATER_MS);
+      // A timer may have changed a style in a way that no event tells of.
+      screen.noteChange();
       const shown = screen.read(true);
       if (config.pauses) await globalThis.aguiFixturePause?.(memory.at);
       frames.take("later", undefined, [...shown, ...(await folded(shown))]);

@@ -15,7 +15,7 @@ function createScreen({ ui }, clock) {
   const BUSY = "[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])";
   const ROW = "tr, li, [role=row], [role=listitem]";
   // These events can change a style with no mutation.
-  const RESTYLING = "focusin focusout input click load resize scroll animationend transitionend";
+  const RESTYLING = "focusin focusout input click load resize scroll beforetoggle animationend transitionend";
   const LONGEST = { text: 50_000, page: 20_000 };
 
   const hiding = new CSSStyleSheet();
@@ -113,9 +113,9 @@ function createScreen({ ui }, clock) {
       return true;
     const placed = style.position === "fixed" || style.position === "absolute";
     if (style.display === "contents" || !(placed || style.overflowY !== "visible")) return false;
+    const { width, height, left, right, bottom } = element.getBoundingClientRect();
     // A chart library measures its labels far above the page.
-    if (placed && Number.parseFloat(style.top) < -5000) return true;
-    const { width, height, left, right } = element.getBoundingClientRect();
+    if (placed && Number.parseFloat(style.top) < -5000 && bottom <= 0) return true;
     const clipped = style.overflowY !== "visible" && (width <= 1 || height <= 1);
     return clipped || (placed && width > 0 && (left >= innerWidth || right <= 0));
   }
@@ -300,5 +300,5 @@ function createScreen({ ui }, clock) {
   const readAll = (whole = false) =>
     ui.root && document.body ? readBlock(document.body, { fresh: true }, new Set()) : read(whole);
 
-  return { read, readAll, describe, finishAnimations, digest, holds, parentOf, flat, nameOf };
+  return { read, readAll, noteChange, describe, finishAnimations, digest, holds, parentOf, flat, nameOf };
 }
