@@ -189,3 +189,12 @@ def test_ids_in_snake_case_are_read_as_the_python_sdk_reads_them(server):
     reply = server.http.post("/agent-ui-debug-fixture/text-reply", json={"thread_id": "snake", "run_id": "case"})
 
     assert '"threadId":"snake","runId":"case"' in reply.text
+
+
+def test_a_resume_in_snake_case_is_an_answer(server):
+    url, ids = "/agent-ui-debug-fixture/approval-granted", {"thread_id": "snake-resume", "run_id": "case"}
+    server.http.post(url, json=ids)
+
+    reply = server.http.post(url, json={**ids, "forwarded_props": {"command": {"resume": {"approved": True}}}})
+
+    assert "TOOL_CALL_RESULT" in reply.text

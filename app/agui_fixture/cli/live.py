@@ -17,11 +17,12 @@ from agui_fixture.errors import FixtureError
 from agui_fixture.importers import output
 from agui_fixture.importers.actions import hold_at_stop
 from agui_fixture.importers.answer import Answer
-from agui_fixture.importers.capture import Capture, CaptureError, Exchange, json_or_text, route_of
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange, json_or_text
 from agui_fixture.importers.casefile import case_of
 from agui_fixture.importers.private import credentials
 from agui_fixture.importers.recording import Recording
 from agui_fixture.model.session import LiveRun
+from agui_fixture.protocol.copilotkit import route_of
 from agui_fixture.protocol.events import TERMINAL, type_of
 from agui_fixture.protocol.traffic import describe
 from agui_fixture.text import without_secrets

@@ -15,9 +15,10 @@ from agui_fixture import limits
 from agui_fixture.cli.channel_proxy import ChannelProxy
 from agui_fixture.errors import FixtureError
 from agui_fixture.importers.answer import STOPPED, Answer
-from agui_fixture.importers.capture import Exchange, json_or_text, route_of
+from agui_fixture.importers.capture import Exchange, json_or_text
 from agui_fixture.importers.private import credentials
 from agui_fixture.importers.recording import Recording
+from agui_fixture.protocol.copilotkit import route_of
 from agui_fixture.protocol.request import at
 from agui_fixture.server.asgi import Headers, read_body
 

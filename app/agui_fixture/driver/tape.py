@@ -10,8 +10,7 @@ from urllib.parse import urlsplit
 
 from agui_fixture import limits
 from agui_fixture.model.session import Action, LiveRun, PageTexts, Session, ShownText
-from agui_fixture.protocol.copilotkit import captured_route
-from agui_fixture.protocol.request import is_side_run
+from agui_fixture.protocol.copilotkit import route_of
 
 _STATIC = Path(__file__).parents[1] / "static"
 
@@ -24,9 +23,7 @@ def script(call: str, *names: str) -> str:
 def is_run(url: str, body: str) -> bool:
     """Whether a POST asks for a turn of the conversation. A thread's replay and a suggestion do not."""
     with suppress(ValueError, RecursionError):
-        route, input = captured_route(urlsplit(url).path, json.loads(body))
-        is_input = isinstance(input, dict) and "messages" in input and ("runId" in input or "run_id" in input)
-        return route == "run" and is_input and not is_side_run(input)
+        return route_of(urlsplit(url).path, json.loads(body))[1] is not None
     return False
 
 

@@ -7,10 +7,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from agui_fixture.model.session import Session
 from agui_fixture.protocol.channel import Fault
-from agui_fixture.protocol.copilotkit import captured_route
 from agui_fixture.protocol.events import TERMINAL, type_of
 from agui_fixture.protocol.order import PARTS
-from agui_fixture.protocol.request import is_side_run
 
 _DELTAS = {part.inside: part.id for part in PARTS.values() if part.inside}
 
@@ -113,16 +111,3 @@ def split_runs(frames: Iterable[CapturedFrame], *, nested: bool = True) -> list[
         ended = ended or type in TERMINAL
         exchanges[-1].frames.append(frame)
     return exchanges
-
-
-def route_of(path: str, body: Any) -> tuple[str, dict[str, Any] | None]:
-    """What a POST is (`run`, `stop` or `other`), and a run's input."""
-    route, body = captured_route(path, body)
-    if route == "stop":
-        return "stop", None
-    is_input = (
-        isinstance(body, dict) and "messages" in body and not body.keys().isdisjoint(("threadId", "runId", "run_id"))
-    )
-    if route != "run" or (is_input and is_side_run(body)):
-        return "other", None
-    return "run", body if is_input else None

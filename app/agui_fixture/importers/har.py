@@ -7,9 +7,10 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from agui_fixture.importers.answer import STOPPED, Answer, ChannelAnswer
-from agui_fixture.importers.capture import Capture, CaptureError, Exchange, items, json_or_text, milliseconds, route_of
+from agui_fixture.importers.capture import Capture, CaptureError, Exchange, items, json_or_text, milliseconds
 from agui_fixture.importers.jsontext import values_in
 from agui_fixture.importers.private import credentials
+from agui_fixture.protocol.copilotkit import route_of
 from agui_fixture.protocol.request import at
 
 _CUT = (

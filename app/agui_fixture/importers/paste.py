@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from agui_fixture.importers import inspector
-from agui_fixture.importers.capture import Capture, CaptureError, Garbled, route_of, split_runs, timed_frame
+from agui_fixture.importers.capture import Capture, CaptureError, Garbled, split_runs, timed_frame
 from agui_fixture.importers.fragment import framed
 from agui_fixture.importers.jsontext import Found, values_in
+from agui_fixture.protocol.copilotkit import route_of
 from agui_fixture.protocol.events import type_of
 from agui_fixture.protocol.rules import is_known
 

@@ -11,7 +11,7 @@ from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_cla
 from detect_secrets.plugins.keyword import DENYLIST
 
 Span = tuple[int, int]
-# All under a `secret` is one. A `token` is one if it is itself a text. What is `near` one must look like one.
+# All under a `secret` key is masked. A `token` is masked if it is text, and a `near` value if it looks like a key.
 Secrecy = Literal["secret", "token", "near", ""]
 
 _MORE_NAMES = ("passphrase", "passcode", "credential", "(access|secret|signing|encryption|subscription)_?key")

@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 from pydantic_core import to_json
 
 from agui_fixture.errors import FixtureError, not_found, suggest
-from agui_fixture.protocol.request import RunInput, at, proxied_mcp
+from agui_fixture.protocol.request import RunInput, at, in_camel_case, is_side_run, proxied_mcp
 
 _REST = re.compile(r"/agent/(?P<agent>[^/]+)/(?:(?P<route>run|connect|suggest)|stop/(?P<thread>.+))", re.DOTALL)
 _SINGLE = {"info": "info", **{f"agent/{route}": route for route in ("run", "connect", "stop", "suggest")}}
@@ -76,8 +76,20 @@ def single_route(method: str, params: dict[str, Any]) -> Route:
     return Route(_SINGLE[method], None if agent is None else str(agent), None if thread is None else str(thread))
 
 
-def captured_route(path: str, body: Any) -> tuple[str, Any]:
-    """The route and input of a POST to a runtime whose URL is not known. What is not CopilotKit's is an agent's run."""
+def route_of(path: str, body: Any) -> tuple[str, Any]:
+    """What a captured POST is (`run`, `stop` or `other`), and a run's input if it has one."""
+    route, body = _unwrapped(path, body)
+    if route == "stop":
+        return "stop", None
+    body = in_camel_case(body)
+    is_input = isinstance(body, dict) and "messages" in body and ("threadId" in body or "runId" in body)
+    if route != "run" or (is_input and is_side_run(body)):
+        return "other", None
+    return "run", body if is_input else None
+
+
+def _unwrapped(path: str, body: Any) -> tuple[str, Any]:
+    """The runtime's URL is not known, so what is not CopilotKit's counts as an agent's run."""
     if isinstance(method := at(body, "method"), str):
         return _SINGLE.get(method, "other"), at(body, "body")
     parts = path.rstrip("/").split("/")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, Field
+from pydantic import Field
+from pydantic.alias_generators import to_camel
 from typing_extensions import TypedDict
 
 from agui_fixture import limits
@@ -17,15 +18,27 @@ Objects = Annotated[list[dict[str, Any]], Field(fail_fast=True)]
 class RunInput(TypedDict, total=False):
     """AG-UI's RunAgentInput, read leniently: the SDK's model refuses a request over one unknown role."""
 
-    # The Python SDK takes these in snake case too, so frontends that are written for it send them so.
-    threadId: Annotated[Id | None, Field(validation_alias=AliasChoices("threadId", "thread_id"))]
-    runId: Annotated[Id | None, Field(validation_alias=AliasChoices("runId", "run_id"))]
+    threadId: Id | None
+    runId: Id | None
     messages: Objects | None
     tools: Objects | None
     context: Objects | None
     resume: Objects | None
     state: Any
     forwardedProps: Any
+
+
+def in_camel_case(body: Any) -> Any:
+    """The Python SDK takes snake case too, so frontends that are written for it send that. The app's data is kept."""
+    if not (isinstance(body, dict) and "run_id" in body):
+        return body
+    renamed = _renamed(body)
+    lists = {name: items for name in ("messages", "resume") if isinstance(items := renamed.get(name), list)}
+    return {**renamed, **{name: list(map(_renamed, items)) for name, items in lists.items()}}
+
+
+def _renamed(item: Any) -> Any:
+    return {to_camel(key): value for key, value in item.items()} if isinstance(item, dict) else item
 
 
 def at(value: Any, *path: str) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 from fastapi import Response
 from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
 from starlette.datastructures import QueryParams
 from starlette.routing import BaseRoute
 from starlette.types import Receive, Scope, Send
@@ -19,7 +20,7 @@ from agui_fixture.engine.delivery import is_relayed
 from agui_fixture.engine.journal import Addressed, Attached, Routed, Run
 from agui_fixture.errors import FixtureError
 from agui_fixture.protocol import copilotkit
-from agui_fixture.protocol.request import RunInput, is_side_run, text_of, user_messages
+from agui_fixture.protocol.request import RunInput, in_camel_case, is_side_run, text_of, user_messages
 from agui_fixture.server import channel, runtime_routes, stream
 from agui_fixture.server.asgi import BodyTooLargeError, ids_named, invalid, read_body, respond
 from agui_fixture.server.routing import ERRORS
@@ -40,7 +41,8 @@ class _Posted(RunInput, total=False):
     body: RunInput | None
 
 
-_parse = TypeAdapter(_Posted).validator.validate_json
+_posted = TypeAdapter(_Posted)
+_parse = _posted.validator.validate_json
 
 
 class AgentRoute(APIRoute):
@@ -150,6 +152,8 @@ def _stepped(scope: Scope, via_runtime: bool) -> intake.Stepped:
 def _read(raw: bytes) -> _Posted:
     try:
         posted: _Posted = _parse(raw if raw and not raw.isspace() else b"{}")
+        if b'"run_id"' in raw:
+            posted = _posted.validate_python(in_camel_case(from_json(raw)))
     except ValidationError as error:
         raise invalid(error, 400) from None
     return posted

@@ -16,7 +16,7 @@ from agui_fixture.server.exemptions import Exemptions
 class Judged(NamedTuple):
     row: Row
     closes_at: float | None
-    length: int  # Of the journal that was judged.
+    length: int  # The journal's length when it was judged.
 
 
 class StoredTrial(TrialJournal):

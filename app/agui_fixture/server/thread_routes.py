@@ -36,11 +36,11 @@ class _Edit(TypedDict, total=False):
     archived: bool
 
 
-class _Posted(_Edit, total=False):
+class _PostedEdit(_Edit, total=False):
     body: _Edit  # The single-route transport puts the edit here.
 
 
-_posted = TypeAdapter(_Posted)
+_posted = TypeAdapter(_PostedEdit)
 
 
 def answer(service: Service, route: copilotkit.Route, trial_id: str | None, raw: bytes) -> Reply:
