@@ -48,11 +48,12 @@ class Checking:
             self.ledger.keep(await stage.skip(job, "does-not-apply", str(error)))
             return None
         take = await stage.play(replace(job, alone=stage.headed))
-        await stage.release(take.trial.id)
+        await stage.discard(take.trial.id)
         if is_doubtful(take) and not stage.headed:
             return take
         self.ledger.keep(take)
-        await stage.release(*set(job.healthy) - set(known.healthy))  # These are the case's own healthy runs.
+        # No other case is compared with this case's own healthy runs.
+        await stage.discard(*set(job.healthy) - set(known.healthy))
         return None
 
     async def _with_pictures(self, stage: Stage, known: Knowledge, take: Take) -> Sequence[str]:

@@ -141,7 +141,7 @@ class Exploring:
                 await stage.forget(take.trial.id)
             elif stage.headed or not is_doubtful(take):
                 ledger.keep(take)
-            await stage.release(take.trial.id)
+            await stage.discard(take.trial.id)
             bugs.update(bugs_in(take.row) if take.row["verdict"] == "fail" else ())
             self.on_fork(len(takes), len(self._cases), len(bugs))
 

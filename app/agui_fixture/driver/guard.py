@@ -40,7 +40,7 @@ class Guard:
         self._session.on("Fetch.requestPaused", self._decide)
         await self._session.send("Fetch.enable", {"patterns": _PATTERNS})
 
-    def release(self, context_id: str) -> None:
+    def dismiss(self, context_id: str) -> None:
         del self.wards[context_id]
 
     async def _decide(self, event: dict[str, Any]) -> None:

@@ -48,14 +48,14 @@ async def learn_reply(stage: Stage) -> Knowledge:
     await stage.check_selectors()
     warming = asyncio.ensure_future(stage.warm_up(job))
     try:
-        known = await _find_text_box(stage, job)
+        take = await _find_text_box(stage, job)
         await warming
     finally:
         warming.cancel()
-    return known
+    return Knowledge([await stage.confirm(take) if take.codes & {"not-driven", "differs"} else take])
 
 
-async def _find_text_box(stage: Stage, job: Job) -> Knowledge:
+async def _find_text_box(stage: Stage, job: Job) -> Take:
     """Tries the likeliest text boxes until one makes a run."""
     site = stage.site
     while True:
@@ -76,7 +76,7 @@ async def _find_text_box(stage: Stage, job: Job) -> Knowledge:
     site.habits.proved = True
     site.info = site.info or take.learnt.get("info") or {}
     site.first_input = take.learnt.get("input") or {}
-    return Knowledge([await stage.confirm(take) if take.codes & {"not-driven", "differs"} else take])
+    return take
 
 
 def declared_tools(stage: Stage) -> list[dict[str, Any]]:

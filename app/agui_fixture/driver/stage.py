@@ -15,14 +15,14 @@ from agui_fixture.client import Client
 from agui_fixture.driver.guard import Guard
 from agui_fixture.driver.launch import first_line, launch, malformed_selector
 from agui_fixture.driver.tab import Tab
-from agui_fixture.driver.take import Job, Site, Take, attached_script, new_trial, take, unplayed
+from agui_fixture.driver.take import Job, Site, Take, attached_script, new_trial, report, take, unplayed
 from agui_fixture.driver.user import NotReadyError
 from agui_fixture.errors import FixtureError
 from agui_fixture.protocol.traffic import url_pattern
 
 # One sighting of these is enough, since no amount of load makes a sound app do them.
 _NEED_NO_REPEAT = {"crash", "repeated", "ungated"}
-# Chromium holds on to some 10 MB of each page that a tab has shown, so a tab is replaced after this many.
+# Chromium keeps about 10 MB for each page that a tab has shown, so a tab is replaced after this many pages.
 _MOST_USES = 20
 
 
@@ -73,7 +73,7 @@ class Stage:
     async def forget(self, trial_id: str) -> None:
         await asyncio.to_thread(self.client.forget, trial_id)
 
-    async def release(self, *trial_ids: str) -> None:
+    async def discard(self, *trial_ids: str) -> None:
         """Lets a server that ends with the command drop these trials' frames, so that its memory stays level."""
         for id in () if self.site.keeps_trials or self.headed else trial_ids:
             await self.forget(id)
@@ -103,18 +103,13 @@ class Stage:
             await self.forget(dropped.trial.id)
         if second.job.counts and not kept.job.counts:
             await asyncio.to_thread(self.client.request, "POST", f"/trials/{kept.trial.id}/count")
-            row = (await asyncio.to_thread(kept.trial.results, kept.job.id))["results"][0]
+            row = await asyncio.to_thread(report, kept.trial, kept.job)
             return replace(kept, job=replace(kept.job, counts=True), row=row)
         if kept is second and (
             lucky := [each for each in first.row["findings"] if "at" in each and each["code"] not in second.codes]
         ):
-            note = {
-                "runId": kept.trial.id,
-                "caseId": kept.job.id,
-                "note": f"Once, and not when replayed alone: {lucky[0]['message']}"[:1000],
-            }
-            await asyncio.to_thread(self.client.observe, note)
-            kept.row = (await asyncio.to_thread(kept.trial.results, kept.job.id))["results"][0]
+            note = f"Once, and not when replayed alone: {lucky[0]['message']}"[:1000]
+            kept.row = await asyncio.to_thread(report, kept.trial, kept.job, {"note": note})
         return kept
 
     async def check_selectors(self) -> None:

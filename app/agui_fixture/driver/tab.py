@@ -61,7 +61,7 @@ class Tab:
         target = (await tab._devtools.send("Target.getTargetInfo"))["targetInfo"]
         tab.ward.frames.add(target["targetId"])
         guard.wards[target["browserContextId"]] = tab.ward
-        context.on("close", lambda _: guard.release(target["browserContextId"]))
+        context.on("close", lambda _: guard.dismiss(target["browserContextId"]))
         await page.expose_function("aguiFixturePause", tab._pause)
         return tab
 

@@ -113,7 +113,7 @@ class User:
                 ):
                     await self._tab.call("open")
                     opened = monotonic()
-                # These are counted in looks, each of which waits for the page, so a slow machine gets longer.
+                # Waiting is counted in readings of the page, so that a slow machine gets more time.
                 if quiet > 40 and may_break:
                     self.look = await self._tab.call("arrive", self._habits.box, True)
                     return

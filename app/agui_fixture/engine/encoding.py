@@ -24,11 +24,11 @@ _MULTI_BYTE_START = re.compile(rb"[\xc0-\xff]")
 _SLOT_IN_JSON = re.compile(rf'"\$\{{([^}}"|]*)\|(value)\}}"|"\$\{{(history)\|(items)\}}",|{SLOT.pattern}')
 _COUNTS = ("turn", "attempt")
 _counts_of = itemgetter(*_COUNTS)
-_PERCENT = "%%%%"  # Each of the two passes halves it.
+_PERCENT = "%%%%"  # A template is formatted twice, and each pass turns %% into %.
 
 
 class _Template:
-    """It is filled in two passes. The first puts in the counts, which most requests share, so its result is kept."""
+    """A template gets `turn` and `attempt` first, and keeps that result because most requests share them."""
 
     def __init__(self, send: Send) -> None:
         self._counts, self._others = _Slots(), _Slots()

@@ -109,7 +109,8 @@ def in_order(play: Play) -> tuple[list[Observation], int, str | None]:
     """The observations in order, how many come before the first gap, and what is missing there."""
     pages: dict[str | None, dict[int, list[Observation]]] = {}
     loads: dict[str | None, int] = {}
-    slots: list[Observation | None] = []  # Unnumbered ones keep their place. None is a place for a numbered one.
+    # An unnumbered observation keeps its place. Each None is filled with a numbered one.
+    slots: list[Observation | None] = []
     for item, _ in play.of(Observed):
         if item.seq is None:
             slots.append(item)

@@ -18,14 +18,14 @@ PLAYGROUND = "~playground-"
 
 
 class Journal:
-    """An entry's position is its index in `entries`. They are sorted by kind when read, since most never are."""
+    """An entry's position is its index in `entries`. Entries are grouped by kind on first use, as most go unread."""
 
-    __slots__ = ("_by_kind", "_sorted", "entries")
+    __slots__ = ("_by_kind", "_grouped", "entries")
 
     def __init__(self) -> None:
         self.entries: list[object] = []
         self._by_kind: dict[type, list[Any]] = {}
-        self._sorted = 0
+        self._grouped = 0
 
     def add(self, entry: object) -> None:
         self.entries.append(entry)
@@ -37,10 +37,10 @@ class Journal:
         return not self._kinds().keys().isdisjoint(kinds) if self.entries else False
 
     def _kinds(self) -> dict[type, list[Any]]:
-        if self._sorted < len(self.entries):
-            for entry in self.entries[self._sorted :]:
+        if self._grouped < len(self.entries):
+            for entry in self.entries[self._grouped :]:
                 self._by_kind.setdefault(type(entry), []).append(entry)
-            self._sorted = len(self.entries)
+            self._grouped = len(self.entries)
         return self._by_kind
 
 
@@ -150,7 +150,7 @@ class Offered(NamedTuple):
     state: Any
     click: str  # The user's answer since the run before: `approve`, `reject`, `other` or nothing.
     says: str | None  # How the answer in the request reads.
-    digest: str  # Of that answer.
+    digest: str  # A hash of that answer.
     answered: tuple[str, ...]  # The interrupts and the calls that it answers.
     unanswered: tuple[str, ...]  # The calls in its history that have no result there.
 

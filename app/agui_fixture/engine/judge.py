@@ -78,7 +78,7 @@ def judge(play: Play, now: float) -> tuple[Row, float | None]:
 
     if verdict == "fail":
         findings = outcome.faults + (outcome.shortfalls if closed and not obstacles else [])
-        # A list that is only short explains nothing while a definite fault stands.
+        # Missing trace events are not reported beside a definite fault, which probably caused them.
         if divergence and (wrong_event or not outcome.faults):
             laws = len(driven.outcome.faults)
             findings.insert(laws, diagnose(divergence, expected, evidence, timeline, findings))

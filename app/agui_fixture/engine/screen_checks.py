@@ -143,7 +143,8 @@ def _check_final(expected: ExpectedUi, evidence: Evidence, end: At, outcome: Out
         found.append(fault("stale", "active-attempt", "At the end the UI still shows an earlier attempt's error.", end))
     if expected.retry is not None and "retry" not in ui:
         outcome.gaps.append(gap("`ui.retry` was not reported."))
-    elif expected.retry is not None and ui["retry"] != expected.retry and not found:  # A wrong status explains it.
+    # A wrong status already explains a wrong retry button, so only the status is reported.
+    elif expected.retry is not None and ui["retry"] != expected.retry and not found:
         message = f"At the end the UI offers {'no' if expected.retry else 'a'} retry."
         found.append(fault("wrong-retry", "ui-update", message, end))
     if expected.editable and ui.get("editable") is False:

@@ -33,7 +33,7 @@ class Fork:
     turn: int  # From 1. For a change to every turn, it is the first that differs.
     subject: str | None  # The tool or the state key that it is about.
     case: Case = field(repr=False)
-    change: str = ""  # The same change has the same word here in any conversation.
+    change: str = ""  # This word identifies the change in any conversation.
 
 
 def forks_of(conversation: Case, app: App) -> list[Fork]:
