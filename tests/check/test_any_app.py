@@ -20,6 +20,13 @@ def test_a_popup_behind_a_login_a_policy_and_a_slow_start_with_isolated_cases(ch
     assert (site.runs, set(site.visits)) == ([], {"first"})
 
 
+@pytest.mark.parametrize(("button", "verdict"), [("", "pass"), ("&shut", "not-run")])
+def test_a_closed_chat_is_opened_though_the_page_has_a_search_box(check, site, button, verdict):
+    outcome = check(f"{site.url}/?popup&search{button}", *ONE_CASE)
+
+    assert outcome.verdicts == {"tool-failure": verdict}
+
+
 def test_xhr_a_slow_render_and_a_likelier_text_box_pass(check, site):
     outcome = check(f"{site.url}/?via=xhr&lag=700&more", *ONE_CASE, *cases("retry-after-failure"), ui=FORM_UI)
 

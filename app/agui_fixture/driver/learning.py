@@ -11,7 +11,7 @@ from agui_fixture.driver import lessons
 from agui_fixture.driver.arguments import made_up
 from agui_fixture.driver.stage import Stage
 from agui_fixture.driver.take import Job, Take
-from agui_fixture.driver.user import NotReadyError
+from agui_fixture.driver.user import Look, NotReadyError
 from agui_fixture.errors import FixtureError
 from agui_fixture.protocol.events import type_of
 
@@ -56,27 +56,45 @@ async def learn_reply(stage: Stage) -> Knowledge:
 
 
 async def _find_text_box(stage: Stage, job: Job) -> Take:
-    """Tries the likeliest text boxes until one makes a run."""
-    site = stage.site
-    while True:
-        try:
-            take = await stage.play(job)
-        except NotReadyError as error:
-            agents = (site.info or {}).get("agents", {})
-            if error.agent in agents:
-                raise FixtureError(str(error)) from None
-            site.info = {"agents": {**agents, error.agent: {}}}
-            continue
-        look = take.look
-        elsewhere = look and not (look["runs"] or look["unreachable"] or look["otherSend"] or look["refused"])
-        if not (look and elsewhere and site.habits.box + 1 < min(len(look["boxes"]), _MOST_BOXES)):
+    """Tries the likeliest text boxes until one makes a run, and then the chat that a button may open."""
+    site, habits = stage.site, stage.site.habits
+    take = await _play_first(stage, job)
+    while (look := take.look) and _was_not_the_chat(look):
+        if habits.box + 1 < min(len(look["boxes"]), _MOST_BOXES):
+            habits.box += 1
+        elif "open" in look["usable"] and not habits.wrong_boxes:
+            habits.box, habits.wrong_boxes = 0, look["boxes"]
+        else:
             break
-        await stage.forget(take.trial.id)
-        site.habits.box += 1
-    site.habits.proved = True
+        try:
+            take, earlier = await _play_first(stage, job), take
+        except FixtureError:
+            if not habits.is_guessing:
+                raise
+            break  # The button opened no chat, so the earlier take has the reason to report.
+        await stage.forget(earlier.trial.id)
+    habits.proved = True
     site.info = site.info or take.learnt.get("info") or {}
     site.first_input = take.learnt.get("input") or {}
     return take
+
+
+async def _play_first(stage: Stage, job: Job) -> Take:
+    """An app that misses its agent in `/info` says the name, and is loaded again with it."""
+    while True:
+        try:
+            return await stage.play(job)
+        except NotReadyError as error:
+            agents = (stage.site.info or {}).get("agents", {})
+            if error.agent in agents:
+                raise FixtureError(str(error)) from None
+            stage.site.info = {"agents": {**agents, error.agent: {}}}
+
+
+def _was_not_the_chat(look: Look) -> bool:
+    """A search box sends its text too, but by GET."""
+    posted = look["otherSend"] and not look["otherSend"].startswith("GET ")
+    return not (look["runs"] or look["unreachable"] or look["refused"] or posted)
 
 
 def declared_tools(stage: Stage) -> list[dict[str, Any]]:

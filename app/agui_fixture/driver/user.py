@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import monotonic
 from typing import Literal, TypedDict
 
@@ -47,8 +47,14 @@ class Habits:
     """How a message is sent in this app."""
 
     box: int = 0  # The rank of its text box among the page's fields.
+    wrong_boxes: list[str] = field(default_factory=list)  # The fields that the page has while its chat is closed.
     by_button: bool = False
     proved: bool = False
+
+    @property
+    def is_guessing(self) -> bool:
+        """Nothing has shown yet that the button which seems to open a chat does so."""
+        return bool(self.wrong_boxes) and not self.proved
 
 
 class ObstacleError(Exception):
@@ -97,7 +103,7 @@ class User:
         while True:
             look: Look | None = None
             with suppress(Error):  # The page is between two documents.
-                look = await self._tab.call("arrive", self._habits.box)
+                look = await self._tab.call("arrive", self._habits.box, self._habits.wrong_boxes)
             if look and look["begun"]:
                 self.look = look
                 return
@@ -115,9 +121,9 @@ class User:
                     opened = monotonic()
                 # Waiting is counted in readings of the page, so that a slow machine gets more time.
                 if quiet > 40 and may_break:
-                    self.look = await self._tab.call("arrive", self._habits.box, True)
+                    self.look = await self._tab.call("arrive", self._habits.box, self._habits.wrong_boxes, True)
                     return
-                if quiet > 100 and (status >= 400 or look["asksPassword"]):
+                if quiet > 100 and (status >= 400 or look["asksPassword"] or self._habits.is_guessing):
                     break
             if monotonic() > began + self._check.timeout:
                 break
@@ -170,9 +176,9 @@ class User:
                 else:
                     await tab.call("press", await self._find(step.value), times)
             case "fill":
-                field = await self._find(step.value.target)
+                found = await self._find(step.value.target)
                 await tab.call("act", "fill", step.value.text)
-                await self._use(field.fill(step.value.text, force=True), step.value.target)
+                await self._use(found.fill(step.value.text, force=True), step.value.target)
             case "press":
                 if step.value.target:
                     await self._use((await self._find(step.value.target)).focus(), step.value.target)

@@ -1,4 +1,4 @@
-// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `more`, `delete`, `wipe`, `ask`, `emoji`, `answers`, `posts`, `times`, `lag` (ms) and `bug`.
+// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `search`, `shut`, `more`, `delete`, `wipe`, `ask`, `emoji`, `answers`, `posts`, `times`, `lag` (ms) and `bug`.
 import { transports } from "./transports.js";
 
 const { createApp, h, reactive } = Vue;
@@ -95,5 +95,13 @@ createApp(() =>
         views[state.status]?.(),
         state.call && state.status === "idle" && h("p", ["Monday", "Friday"].map(timeButton)),
       ]
-    : h("button", { class: "launcher", onClick: () => Object.assign(state, { open: true }) }, "Chat"),
+    : [
+        query.has("search") &&
+          h("input", { placeholder: "Search", onKeydown: ({ target }) => fetch(`/?q=${target.value}`) }),
+        h(
+          "button",
+          { class: "launcher", onClick: () => Object.assign(state, { open: !query.has("shut") }) },
+          "Chat",
+        ),
+      ],
 ).mount("#app");

@@ -29,6 +29,8 @@ function createControls({ ui }, screen) {
   let box;
   /** What the idle page had: elements, and their texts, since a redraw makes new elements. @type {Set<unknown>} */
   const idle = new Set();
+  /** The names of the fields that made no run. @type {string[]} */
+  let wrongBoxes = [];
   const clicked = new WeakSet();
   addEventListener("click", (event) => event.composedPath().map((target) => clicked.add(target)), true);
 
@@ -38,6 +40,7 @@ function createControls({ ui }, screen) {
     buttons().filter(({ item }) => name.test(item.text) && item.text.length < 40);
   const isNew = (/** @type {Attached.Seen} */ { element, item }) =>
     !idle.has(element) && !idle.has(item.text);
+  const labelOf = (/** @type {Attached.Seen} */ { element, item }) => item.text || `<${element.localName}>`;
   const faceOf = (/** @type {Attached.Seen} */ { element }) => screen.digest(element.innerHTML);
 
   /** The buttons nearest to an element, other than itself. @param {Element} element */
@@ -75,6 +78,7 @@ function createControls({ ui }, screen) {
       return told + 3 * Number(sends) + Number(!item.value) + Number(element.localName === "textarea");
     };
     return textFields()
+      .filter((field) => !wrongBoxes.includes(labelOf(field)))
       .reverse()
       .map((field) => ({ field, score: score(field) }))
       .sort((a, b) => b.score - a.score)
@@ -184,8 +188,13 @@ function createControls({ ui }, screen) {
     control,
     textBox,
     boxes,
+    labelOf,
     matched,
     asksPassword,
+    /** @param {string[]} names */
+    passOver(names) {
+      wrongBoxes = names;
+    },
     /** @param {Attached.Seen[]} latest */
     update(latest) {
       seen = latest.filter(({ item }) => item.kind === "button" || item.kind === "field");

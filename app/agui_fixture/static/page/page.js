@@ -137,7 +137,7 @@ function attachToPage(config) {
       held: [...wire.streams].flatMap((stream) => stream.held ?? []),
       usable: ["approve", "reject", "retry", "stop", "new_thread", "open"].filter(controls.control),
       canType: controls.textBox()?.item.disabled === undefined && Boolean(controls.textBox()),
-      boxes: controls.boxes().map(({ item, element }) => item.text || `<${element.localName}>`),
+      boxes: controls.boxes().map(controls.labelOf),
       buttons: names(controls.newButtons()),
       prompt: names(controls.promptButtons()),
       freeFields: controls.freeFields().length,
@@ -252,8 +252,12 @@ function attachToPage(config) {
       frames.take("step");
       return frames.flush();
     },
-    /** One look at a loading page. It begins to report once the text box of this rank can be used. @param {number} rank */
-    async arrive(rank, force = false) {
+    /**
+     * One look at a loading page. It begins to report once the text box of this rank can be used.
+     * @param {number} rank @param {string[]} wrongBoxes
+     */
+    async arrive(rank, wrongBoxes, force = false) {
+      controls.passOver(wrongBoxes);
       if (document.readyState !== "complete")
         await Promise.race([new Promise((loaded) => addEventListener("load", loaded)), clock.sleep(500)]);
       await clock.settle(0);
