@@ -140,6 +140,34 @@ def test_the_same_content_ends_on_the_same_screen_but_for_clocks(end, expected):
     assert page.send(RUN_STARTED=shows(SPINNER), RUN_FINISHED=end).verdict() == expected
 
 
+@pytest.mark.parametrize(
+    ("end", "abouts"),
+    [
+        (shows(REPLY, "Total 3"), []),
+        (shows("Marigolds", "Total 3"), ["lost text"]),
+        (shows("Marigolds", "Total 0"), ["lost text", None]),
+    ],
+)
+def test_an_app_that_shows_only_the_first_word_is_told_so_once_and_hides_no_other_fault(end, abouts):
+    screens = {SAY: shows("Marigolds"), COUNTS: shows("Marigolds", "Total 3")}
+    healthy = [app(turn, healthy=()).send(RUN_FINISHED=screen).finish() for turn, screen in screens.items()]
+
+    page = app(COUNTS, healthy=healthy, **SAME_SCREEN).send(RUN_FINISHED=end).finish()
+
+    assert [finding.get("about") for finding in judged(page.play)["findings"]] == abouts
+
+
+def test_junk_that_the_healthy_run_shows_too_hides_no_other():
+    streaming = {"TOOL_CALL_START": shows("Title: undefined")}
+    healthy = [reply(), app("call, execute", healthy=()).send(**streaming, TOOL_CALL_RESULT=shows(SAVED)).finish()]
+
+    def verdict(result):
+        return app("call, execute", healthy=healthy).send(**streaming, TOOL_CALL_RESULT=shows(*result)).verdict()
+
+    assert verdict([SAVED]) == "fail: junk ui-update 1.1"
+    assert verdict([SAVED, "Pages: NaN"]) == "fail: junk ui-update 1.5"
+
+
 def test_a_reply_is_read_to_the_last_frame_and_after_a_run_that_failed():
     assert app(SAY).send(RUN_FINISHED=shows(REPLY)).verdict(shows()) == "fail: differs ui-update 1.2"
     page = app(f"{{say: Quinces ripen.}}, {ERROR}", SAY).send(RUN_ERROR=shows(FAILED)).send("Again")

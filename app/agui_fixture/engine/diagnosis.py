@@ -73,7 +73,7 @@ def without_echoes(findings: list[Finding]) -> list[Finding]:
     return kept
 
 
-_EACH_ITS_OWN = ("wrong-text", "wrong-element", "wrong-call")
+_EACH_ITS_OWN = ("differs", "wrong-text", "wrong-element", "wrong-call")
 _EXPLAINED_BY = {
     "stuck": ("crash", "wrong-trace"),
     "silent": ("crash", "wrong-trace"),

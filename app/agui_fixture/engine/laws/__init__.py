@@ -13,6 +13,7 @@ LAWS = (
     failures.stuck,
     failures.silent,
     failures.stale,
+    content.wrong_text,
     content.differs,
     content.junk,
     effects.bad_history,

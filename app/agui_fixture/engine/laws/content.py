@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from agui_fixture.engine.journal import Ended, Run
 from agui_fixture.engine.laws.quoting import name, quote, subject
 from agui_fixture.engine.seen.film import Still
 from agui_fixture.engine.seen.marks import is_payload, squeezed
-from agui_fixture.engine.seen.reference import Showing, lost_text
+from agui_fixture.engine.seen.reference import Showing
 from agui_fixture.engine.seen.story import SpokenMessage
 from agui_fixture.engine.seen.view import View
 from agui_fixture.model.findings import Finding, fault
-from agui_fixture.text import without_payloads
+from agui_fixture.model.frames import Item
+from agui_fixture.text import without_payloads, without_secrets
 
 _JUNK = re.compile(r"(?<![A-Za-z])(?:undefined|NaN|Invalid Date)(?![A-Za-z]{3})|\[object Object\]")
 # An error message may well speak of `undefined`. It is junk only where it stands in for the message itself.
@@ -54,6 +56,14 @@ def _crashed(view: View, what: str, still: Still) -> str:
 
 
 def junk(view: View) -> Finding | None:
+    """Junk that the healthy run shows too is reported for that run, so it gives way to any other."""
+    found = list(_junk_items(view))
+    for still, item in [each for each in found if view.mark(each[1]) not in view.reference.known] or found:
+        return fault("junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at, subject(view, item))
+    return None
+
+
+def _junk_items(view: View) -> Iterator[tuple[Still, Item]]:
     said = " ".join([*view.story.said, *view.story.spoken()])
     checked = {f"{item.text} {item.value}" for item in view.film[0].items}
     for still in view.film:
@@ -63,18 +73,16 @@ def junk(view: View) -> Finding | None:
                 checked.add(text)
                 words = (_JUNK_AS_MESSAGE if "Error" in text or item.alarm else _JUNK).findall(text)
                 if not is_payload(text.removeprefix("[object Object]")) and any(word not in said for word in words):
-                    return fault(
-                        "junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at, subject(view, item)
-                    )
-    return None
+                    yield still, item
 
 
 def differs(view: View) -> Finding | None:
     same_screen = view.play.loaded.case.expect.same_screen and view.twins
-    return _wrong_text(view) or _doubled_card(view) or (_other_screen(view) if same_screen else None)
+    return _doubled_card(view) or (_other_screen(view) if same_screen else None)
 
 
-def _wrong_text(view: View) -> Finding | None:
+def wrong_text(view: View) -> Finding | None:
+    """This part of `differs` stands apart, so that an app which loses text in every run can show other faults."""
     film, reference = view.film, view.reference
     # Without a healthy run, only a page that echoes the user's message is known to be a chat.
     if not (reference.shows_text if reference.runs else any(item.chat for item in film[-1].items)):
@@ -113,9 +121,7 @@ def _wrong_message(view: View, message: SpokenMessage, end: int) -> Finding | No
                 if _MARKUP.search(text) or squeezed(text) not in drawn:
                     at = place
                     break
-            return fault(
-                "differs", "ui-update", view.reference.lost_text or lost_text(view, message, end), at, "lost text"
-            )
+            return fault("differs", "ui-update", _lost_text(view, message, end), at, "lost text")
         allowed = spoken.count(squeezed(line)) * view.reference.copies + view.times_shown(line, 0)
         if len(line) > 11 and max(shown, blocks[squeezed(line)]) > allowed:
             twice = next(
@@ -125,6 +131,15 @@ def _wrong_message(view: View, message: SpokenMessage, end: int) -> Finding | No
                 "differs", "ui-update", f"{quote(line)} shows more often than it was sent.", twice.at, "doubled text"
             )
     return None
+
+
+def _lost_text(view: View, message: SpokenMessage, position: int) -> str:
+    whole = " ".join(message.text.split())
+    parts = [item.text for item in view.since(message, position) if squeezed(item.text) in squeezed(whole)]
+    kept = max(parts, key=len, default="")
+    whole, kept = without_secrets(whole), without_secrets(kept)
+    whole = whole if len(whole) < 80 else f"{whole[:77]}…"
+    return f'Of the reply "{whole}", only "{kept[:80]}" shows.' if kept else f'The reply "{whole}" does not show.'
 
 
 def _doubled_card(view: View) -> Finding | None:
@@ -151,8 +166,11 @@ def _other_screen(view: View) -> Finding | None:
         left, right = _lines(one, here, view), _lines(other, there, view)
         unsteady |= {_shape(line) for line in (left - right) + (right - left)}
     mine, theirs = _lines(view, -1, view), _lines(twin, -1, view)
+    # Lost or doubled text is a finding of its own, so the replies of such an app are not compared.
+    spoken = "|".join(map(squeezed, view.story.spoken())) if view.reference.loses_text or wrong_text(view) else ""
     extra, missing = (
-        [line for line in lines if _shape(line) not in unsteady] for lines in (mine - theirs, theirs - mine)
+        [line for line in lines if _shape(line) not in unsteady and not (spoken and squeezed(line) in spoken)]
+        for lines in (mine - theirs, theirs - mine)
     )
     if extra:
         first = next(still for still in view.film if _lines(view, still.position, view)[extra[0]] > theirs[extra[0]])

@@ -12,7 +12,6 @@ from agui_fixture.engine.seen.marks import SUCCESS_WORDS, Mark, Marker, says_wai
 from agui_fixture.engine.seen.story import SpokenMessage, Story, ToolCall
 from agui_fixture.engine.timeline import Timeline
 from agui_fixture.model.frames import AppRequest, Item
-from agui_fixture.text import without_secrets
 
 # A user may answer a prompt with any of these actions.
 ANSWERS = ("approve", "reject", "click", "press")
@@ -72,7 +71,7 @@ class Reference:
     shows_text: bool = True
     keeps_history: bool = True
     copies: int = 1  # How often a reply shows, as when a side panel repeats it.
-    lost_text: str | None = None  # What a plain reply loses when it streams.
+    loses_text: bool = False  # A plain reply does not show whole when it streams.
 
     @cached_property
     def hides_progress(self) -> bool:
@@ -150,17 +149,7 @@ def _learn_replies(run: Showing, reference: Reference) -> None:
     reference.shows_text = is_chat or bool(run.times_shown(beginning, ends[0]) or run.times_shown(last.text, ends[1]))
     reference.keeps_history = bool(run.times_shown(beginning, ends[1]))
     reference.copies = max(1, run.times_shown(last.text, ends[1]))
-    if reference.shows_text and not run.times_shown(first.text, ends[0]):
-        reference.lost_text = lost_text(run, first, ends[0])
-
-
-def lost_text(run: Showing, message: SpokenMessage, position: int) -> str:
-    whole = " ".join(message.text.split())
-    parts = [item.text for item in run.since(message, position) if squeezed(item.text) in squeezed(whole)]
-    kept = max(parts, key=len, default="")
-    whole, kept = without_secrets(whole), without_secrets(kept)
-    whole = whole if len(whole) < 80 else f"{whole[:77]}…"
-    return f'Of the reply "{whole}", only "{kept[:80]}" shows.' if kept else f'The reply "{whole}" does not show.'
+    reference.loses_text = reference.shows_text and not run.times_shown(first.text, ends[0])
 
 
 def _learn_tools(run: Showing, reference: Reference) -> None:
