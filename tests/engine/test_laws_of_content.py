@@ -157,6 +157,14 @@ def test_an_app_that_shows_only_the_first_word_is_told_so_once_and_hides_no_othe
     assert [finding.get("about") for finding in judged(page.play)["findings"]] == abouts
 
 
+def test_the_first_word_is_no_answer_to_a_stream_that_breaks_the_protocol():
+    healthy = [app(SAY, healthy=()).send(RUN_FINISHED=shows("Marigolds")).finish()]
+
+    page = app(f"{SAY}, {{call: {{open: true}}}}, finish", healthy=healthy).send(TEXT_MESSAGE_END=shows("Marigolds"))
+
+    assert page.verdict() == "fail: differs ui-update 1.3"
+
+
 def test_junk_that_the_healthy_run_shows_too_hides_no_other():
     streaming = {"TOOL_CALL_START": shows("Title: undefined")}
     healthy = [reply(), app("call, execute", healthy=()).send(**streaming, TOOL_CALL_RESULT=shows(SAVED)).finish()]

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.engine.notes_app import ASKS, ERROR, FAILED, PROMPT, REPLY, SAVED, SAVING, SAY, YES, app, reply
+from tests.engine.notes_app import ASKS, ERROR, FAILED, NO, PROMPT, REPLY, SAVED, SAVING, SAY, YES, app, reply
 from tests.engine.page import SPINNER, alert, button, field, shows
+from tests.engine.support import brief, judged
 
 BROKEN_TOOL = {"response": "error: The disk is full"}
 FAILS_IN_RESULT = "call, {execute: {failure: result}}"
@@ -215,6 +216,27 @@ def test_a_tick_tells_of_success_without_words(success, end, expected):
     healthy = [reply(), app("call, execute", healthy=()).send(TOOL_CALL_RESULT=shows(success)).finish()]
     page = app(f"{FAILS_IN_RESULT}, {SAY}", healthy=healthy, **BROKEN_TOOL)
     assert page.send(TOOL_CALL_RESULT=shows(*end), TEXT_MESSAGE_END=shows(*end, REPLY)).verdict() == expected
+
+
+@pytest.mark.parametrize(
+    ("approved", "beside", "expected"),
+    [
+        ("Logged", [], "fail: false-success ui-update 2.0"),
+        ("✓ On its way", [], "fail: false-success ui-update 2.0"),
+        ("✓", ["You said no"], "pass"),
+        ("Answered", [], "pass"),
+        ("Thank you", [], "pass"),
+    ],
+)
+def test_a_card_that_ends_alike_after_approve_and_reject_must_claim_no_deed(approved, beside, expected):
+    def answered(healthy, action, answer, *end):
+        page = app(ASKS, f"{{result: {{for: asked, content: ok}}}}, {SAY}", healthy=healthy)
+        page.send(RUN_FINISHED=PROMPT).act(action)
+        return page.run(answer, RUN_STARTED=shows(*end), TEXT_MESSAGE_END=shows(*end, REPLY)).finish()
+
+    healthy = [reply(), answered((), "approve", YES, approved)]
+
+    assert brief(judged(answered(healthy, "reject", NO, approved, *beside).play)) == expected
 
 
 def test_what_a_card_shows_at_work_is_stuck_though_a_prompt_shows_it_too():

@@ -98,11 +98,12 @@ def wrong_text(view: View) -> Finding | None:
         message for message in view.story.messages if message.pieces and start < film.reaching(message.pieces[0][0])
     ]
     for message in messages[-(_LATEST_MESSAGES if reference.keeps_history else 1) :]:
-        if message.replaced or message.pieces[0][0]["turn"] not in turns:
-            continue
         # A retry or an edit may take an earlier exchange off the page, so each is read at its own end.
         end = film.next_action(film.reaching(message.pieces[-1][0]))
-        if finding := _wrong_message(view, message, end):
+        # A run that went wrong owes no reply, but an app that cuts every reply short must not pass with a part.
+        is_part = reference.loses_text and any(map(view.mark.repeats_stream, view.since(message, end)))
+        is_owed = message.pieces[0][0]["turn"] in turns or is_part
+        if is_owed and not message.replaced and (finding := _wrong_message(view, message, end)):
             return finding
     return None
 

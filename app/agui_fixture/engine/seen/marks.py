@@ -17,6 +17,11 @@ SUCCESS_WORDS = re.compile(
     r"\b(done|saved|success(ful(ly)?)?|succeeded|completed?|finished|added|created|updated|deleted|sent|submitted"
     r"|approved|accepted|confirmed|booked|launched)\b"
 )
+# A tick or a past tense says that a thing was done, unless it says only that the user answered.
+DEED_WORDS = re.compile(
+    r"\b(tick|paid|(?!answered|responded|replied|received|recorded|resolved|reviewed|decided|selected|handled|closed"
+    r"|noted|used|called)[a-z]{3,}ed)\b"
+)
 _PROGRESS_WORDS = re.compile(
     r"(…|\.\.\.)$|^\W*[A-Z][a-z]{2,}ing\b|(?i:\b(in progress|please wait|running|loading|working|pending|executing)\b)"
 )

@@ -8,7 +8,7 @@ from agui_fixture.cases.expect import Expect
 from agui_fixture.engine.evidence import Report
 from agui_fixture.engine.journal import Run
 from agui_fixture.engine.seen.film import Still
-from agui_fixture.engine.seen.marks import SUCCESS_WORDS, is_payload
+from agui_fixture.engine.seen.marks import DEED_WORDS, SUCCESS_WORDS, is_payload
 from agui_fixture.engine.seen.view import View
 from agui_fixture.model.observation import Observation, Screen
 from agui_fixture.model.page import Shown, Ui
@@ -163,7 +163,7 @@ def false_success(view: View, still: Still) -> list[int]:
             continue
         if view.is_success(mark) or (mark.green and view.follows_success(mark)):
             # A card may show its heading with any outcome, and say beside it which one.
-            explained = refused or view.is_explained(still, place)
+            explained = view.is_explained(still, place) or (refused and not DEED_WORDS.search(mark.words))
             places += [place] if SUCCESS_WORDS.search(mark.words) or not explained else []
     return places
 
