@@ -27,6 +27,12 @@ def test_a_closed_chat_is_opened_though_the_page_has_a_search_box(check, site, b
     assert outcome.verdicts == {"tool-failure": verdict}
 
 
+def test_a_run_that_the_app_makes_as_it_loads_is_no_turn(check, site):
+    outcome = check(f"{site.url}/?greets", *ONE_CASE, *cases("approval-required"))
+
+    assert (outcome.problems, site.runs) == ([], [])
+
+
 def test_xhr_a_slow_render_and_a_likelier_text_box_pass(check, site):
     outcome = check(f"{site.url}/?via=xhr&lag=700&more", *ONE_CASE, *cases("retry-after-failure"), ui=FORM_UI)
 

@@ -36,6 +36,7 @@ class Stepped(NamedTuple):
 
     click: str
     via_runtime: bool
+    opening: bool = False  # The app made the run by itself as it loaded.
 
 
 def begin(
@@ -60,6 +61,11 @@ def begin(
     if offered:
         play.add(offered)
     return run
+
+
+def is_opening(play: Play, body: RunInput, stepped: Stepped) -> bool:
+    """A greeting or a test of the connection is no turn, unless the case has no user to begin one."""
+    return stepped.opening and bool(play.loaded.case.user) and not requests.is_resume(body)
 
 
 def is_follow_up(play: Play, body: RunInput, click: str) -> bool:

@@ -118,6 +118,10 @@ async def _answer(service: Service, scope: Scope, receive: Receive, send: Send) 
         transport = service.transport(trial.id, loaded)
         on_channel = intake.choose_transport(played, transport, via_runtime=route.agent is not None)
         stepped = _stepped(scope, via_runtime=route.agent is not None) if played.has(Attached) else None
+        if stepped and intake.is_opening(played, body, stepped):
+            events = copilotkit.plain_run(body)
+            await respond(send, *runtime_routes.plain_reply(service, trial.id, events, on_channel, scope))
+            return
         if stepped and intake.is_follow_up(played, body, stepped.click):
             played.add(Routed(intake.FOLLOW_UP, monotonic()))
             events = copilotkit.plain_run(body, intake.LAST_WORD)
@@ -146,7 +150,7 @@ def _stepped(scope: Scope, via_runtime: bool) -> intake.Stepped:
     query = QueryParams(scope["query_string"])
     if "stepped" not in query:
         raise FixtureError("This trial is attached to a page, and takes runs from that page alone.", status=400)
-    return intake.Stepped(query.get("answer", ""), via_runtime)
+    return intake.Stepped(query.get("answer", ""), via_runtime, "opening" in query)
 
 
 def _read(raw: bytes) -> _Posted:

@@ -1,4 +1,4 @@
-// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `search`, `shut`, `more`, `delete`, `wipe`, `ask`, `emoji`, `answers`, `posts`, `times`, `lag` (ms) and `bug`.
+// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `search`, `shut`, `greets`, `more`, `delete`, `wipe`, `ask`, `emoji`, `answers`, `posts`, `times`, `lag` (ms) and `bug`.
 import { transports } from "./transports.js";
 
 const { createApp, h, reactive } = Vue;
@@ -68,6 +68,8 @@ function submit(event) {
 function wipe() {
   if (!query.has("ask") || confirm("Sure?")) fetch("/wipe", { method: "POST" });
 }
+
+if (query.has("greets")) run();
 
 const answers = query.get("answers")?.split(",") ?? ["Yes", "No"];
 const views = {

@@ -78,6 +78,8 @@ declare namespace Attached {
     /** How the user answered since the last run, if at all. */
     answer(): string;
     typed(): string[];
+    /** Whether the app makes this run by itself as it loads, to greet the user or to test its connection. */
+    isOpening(input?: { messages?: unknown[] }): boolean;
   }
 
   type Clock = ReturnType<typeof createClock>;

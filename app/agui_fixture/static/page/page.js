@@ -33,13 +33,15 @@ function attachToPage(config) {
   const clock = createClock();
   const screen = createScreen(config, clock);
   const controls = createControls(config, screen);
-  let [answer, begun, steps, canStop] = ["", false, 0, false];
+  let [answer, begun, acted, steps, canStop] = ["", false, false, 0, false];
   const holder = createHold(config, clock);
   const wire = createWire(config, clock, screen, {
     admit: holder.admit,
     step: (each) => step(each).then(() => holder.drawn(each)),
     typed: () => frames.memory.typed,
     answer: () => answer,
+    // After a reload, a run with messages goes on with the conversation, so the case has to judge it.
+    isOpening: (input) => config.driven && !acted && !(memory.load && input?.messages?.length),
   });
   redirectXhr(wire, clock);
   const frames = createFrames(config, screen, controls, wire);
@@ -98,6 +100,7 @@ function attachToPage(config) {
   function act(name, typed, pressed) {
     if (!begun) begin();
     clock.start();
+    acted = true;
     memory.at = { turn: memory.at.turn, index: memory.at.index + 1, type: `USER_${name.toUpperCase()}` };
     if (name === "send" && typed) memory.typed.push(typed);
     if (["approve", "reject"].includes(name)) answer = answer === "reject" ? answer : name;

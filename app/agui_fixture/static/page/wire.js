@@ -166,7 +166,7 @@ function createWire(config, clock, screen, listener) {
     request.signal.addEventListener("abort", () => leaving.abort(request.signal.reason));
     request.signal.throwIfAborted();
     const query = to.mayRun
-      ? `?stepped&answer=${listener.answer()}`
+      ? `?stepped&answer=${listener.answer()}${listener.isOpening(to.input) ? "&opening" : ""}`
       : new URL(request.url).search.replace(/(?<=[?&])(?!agentId=)[^&]*/g, "");
     // The app's headers and cookies are for its own backend.
     const reply = await nativeFetch(config.target + to.below + query, {
