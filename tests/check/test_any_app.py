@@ -27,8 +27,8 @@ def test_a_closed_chat_is_opened_though_the_page_has_a_search_box(check, site, b
     assert outcome.verdicts == {"tool-failure": verdict}
 
 
-def test_a_run_that_the_app_makes_as_it_loads_is_no_turn(check, site):
-    outcome = check(f"{site.url}/?greets", *ONE_CASE, *cases("approval-required"))
+def test_a_run_as_the_app_loads_is_no_turn_and_a_toast_in_a_shadow_root_is_read(check, site):
+    outcome = check(f"{site.url}/?greets&toast", *ONE_CASE, *cases("approval-required"))
 
     assert (outcome.problems, site.runs) == ([], [])
 

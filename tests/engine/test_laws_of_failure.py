@@ -279,6 +279,29 @@ def test_words_that_follow_the_reasoning_are_still_stuck_on_a_card():
     assert page.verdict() == "fail: stuck ui-update 1.4"
 
 
+def test_a_heading_that_says_done_from_the_start_must_change_when_its_tool_fails():
+    done = button("done save_note")
+    healthy = [reply(), app("call, execute", healthy=()).send(TOOL_CALL_END=shows(done)).finish()]
+
+    page = app(f"{FAILS_IN_RESULT}, {SAY}", healthy=healthy, **BROKEN_TOOL)
+
+    assert page.send(TOOL_CALL_END=shows(done), TEXT_MESSAGE_END=shows(done, REPLY)).verdict() == (
+        "fail: false-success ui-update 1.5"
+    )
+
+
+@pytest.mark.parametrize(("cards", "expected"), [(1, "pass"), (2, "fail: false-success ui-update 1.5")])
+def test_the_card_of_a_later_call_is_not_taken_for_the_failed_ones(cards, expected):
+    card = ["Weather", "Wind", "Rain"]
+    healthy = [reply(), app("call, execute", healthy=()).send(TOOL_CALL_END=shows(*card)).finish()]
+    steps = "{call: {as: a}}, {result: {for: a, content: {error: Full}}}, "
+    steps += "{call: {as: b}}, {result: {for: b, content: ok}}"
+
+    page = app(f"{steps}, {SAY}", healthy=healthy).send(TEXT_MESSAGE_END=shows(*card * cards, REPLY))
+
+    assert page.verdict() == expected
+
+
 def test_a_card_that_looks_like_a_result_must_change_when_its_tool_fails():
     card = ("Weather", "Humidity", "Wind")
     healthy = [reply(), app("call, execute", healthy=()).send(TOOL_CALL_START=shows(*card)).finish()]

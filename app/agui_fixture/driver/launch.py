@@ -19,15 +19,12 @@ _ON_MACOS = ("Google Chrome", "Chromium", "Microsoft Edge")
 _ON_WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
 # Chromium draws an address bar for every context, even headless, which takes a quarter of a short check's CPU.
 # This argument replaces Playwright's own list, so the later lines repeat what a check needs of that.
-_NO_ADDRESS_BAR = (
+NO_ADDRESS_BAR = (
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
     "SpareRendererForSitePerProcess,RenderDocument,"
     "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,MediaRouter,OptimizationHints,"
     "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AvoidCorsURLLoaderRestartOnRedirect"
 )
-# Most pages live for under a second, which is too short for V8's optimising compilers to earn their cost.
-_BASELINE_ONLY = "--js-flags=--max-opt=1"
-HEADLESS_ARGS = (_NO_ADDRESS_BAR, _BASELINE_ONLY)
 _MALFORMED = """(selectors) => Object.keys(selectors).filter((name) => {
   try { document.querySelector(selectors[name]); } catch { return true; }
 })"""
@@ -65,7 +62,7 @@ async def launch(playwright: Playwright, url: str, check: Check, headed: bool) -
     path = find_browser(check.browser, playwright.chromium.executable_path)
     # A page on plain HTTP, such as a compose service, would lack `crypto.randomUUID` and could not call the fixture.
     secure_origin = f"--unsafely-treat-insecure-origin-as-secure={origin_of(url)}"
-    args = [*([_NO_ADDRESS_BAR] if headed else HEADLESS_ARGS), secure_origin, *check.browser_args]
+    args = [NO_ADDRESS_BAR, secure_origin, *check.browser_args]
     try:
         return await playwright.chromium.launch(
             executable_path=path, headless=not headed, args=args, handle_sigint=False

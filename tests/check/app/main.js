@@ -1,4 +1,4 @@
-// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `search`, `shut`, `greets`, `more`, `delete`, `wipe`, `ask`, `emoji`, `answers`, `posts`, `times`, `lag` (ms) and `bug`.
+// A Vue form with no AG-UI library. The query chooses `via` (a transport), `popup`, `search`, `shut`, `greets`, `toast`, `more`, `delete`, `wipe`, `ask`, `emoji`, `answers`, `posts`, `times`, `lag` (ms) and `bug`.
 import { transports } from "./transports.js";
 
 const { createApp, h, reactive } = Vue;
@@ -22,7 +22,7 @@ function take({ type, snapshot, outcome, toolCallId, toolCallName }) {
   if (query.get("bug") === "shows-nothing") return;
   if (type === "RUN_STARTED") state.status = "running";
   if (type === "RUN_FINISHED" && state.status === "running") state.status = "idle";
-  if (type === "RUN_ERROR") state.status = "failed";
+  if (type === "RUN_ERROR") state.status = query.has("toast") ? toast() : "failed";
   if (type === "TOOL_CALL_START" && toolCallName === tools[0]?.name) state.call = toolCallId;
   if (type === "RUN_STARTED") state.call = "";
   if (outcome?.type === "interrupt") state.status = "asking";
@@ -44,6 +44,16 @@ function take({ type, snapshot, outcome, toolCallId, toolCallName }) {
   if (outcome?.type === "interrupt")
     for (const path of query.getAll("posts")) fetch(path, { method: "POST", body: "{}" });
   if (type === "RUN_ERROR" && query.get("bug") === "freezes") for (;;);
+}
+
+/** It fades in inside a shadow root, and is gone before the page's timers have all run. */
+function toast() {
+  const host = document.body.appendChild(document.createElement("div"));
+  const text = host.attachShadow({ mode: "open" }).appendChild(document.createElement("p"));
+  text.textContent = "Failed";
+  text.animate({ opacity: [0, 1] }, { delay: 400, duration: 300, fill: "both" });
+  setTimeout(() => host.remove(), 5000);
+  return "idle";
 }
 
 function run(_, ...results) {

@@ -1,10 +1,12 @@
 """The laws on what a page shows once something has gone wrong."""
 
+from collections import Counter
+
 from agui_fixture.engine.journal import Offered
 from agui_fixture.engine.laws.quoting import name, quote, subject
 from agui_fixture.engine.seen import statuses
 from agui_fixture.engine.seen.film import Still
-from agui_fixture.engine.seen.marks import squeezed
+from agui_fixture.engine.seen.marks import SUCCESS_WORDS, squeezed
 from agui_fixture.engine.seen.view import BEGINNINGS, View
 from agui_fixture.model.findings import Finding, fault
 from agui_fixture.model.frames import Item
@@ -114,13 +116,18 @@ def false_success(view: View) -> Finding | None:
 
 
 def _unmoved_card(view: View) -> Finding | None:
-    """A card may show all that it has from the start. More than a line or two of that is a result."""
+    """A card may show all that it has from the start. More than a line or two, or a word of success, is a result."""
     for call in view.story.calls.values():
         failed, card = view.film.reaching(call.failure), view.reference.cards.get(call.name, set())
-        if failed < len(view.film) and len(card) > 2:
-            still = view.film[view.film.next_rest(failed)]
-            items = [still.items[place] for place in view.fresh(still, view.film.reaching(call.start) - 1)]
-            if card <= set(map(view.mark, items)) and not view.signals(still):
+        if failed < len(view.film) and (len(card) > 2 or any(SUCCESS_WORDS.search(mark.words) for mark in card)):
+            still, start = view.film[view.film.next_rest(failed)], view.film.reaching(call.start)
+            items = [still.items[place] for place in view.fresh(still, start - 1)]
+            shown = view.mark.count(items)
+            # A later call that went well has earned a card of its own.
+            for other in view.story.calls.values():
+                if view.film.reaching(other.start) > start and view.has_succeeded(other, still.position):
+                    shown -= Counter(view.reference.cards.get(other.name, ()))
+            if card <= shown.keys() and not view.signals(still):
                 words = ", ".join(quote(item.text) for item in [item for item in items if view.mark(item) in card][:3])
                 message = f"The card still looks like a result ({words}) though the tool failed."
                 return fault("false-success", "ui-update", message, view.film[failed].at, call.name)

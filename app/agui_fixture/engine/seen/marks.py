@@ -23,7 +23,8 @@ DEED_WORDS = re.compile(
     r"|noted|used|called)[a-z]{3,}ed)\b"
 )
 _PROGRESS_WORDS = re.compile(
-    r"(…|\.\.\.)$|^\W*[A-Z][a-z]{2,}ing\b|(?i:\b(in progress|please wait|running|loading|working|pending|executing)\b)"
+    r"(…|\.\.\.)$|^\W*[A-Z][a-z]{2,}ing\b"
+    r"|(?i:\b(in progress|please wait|running|loading|working|pending|executing|calling)\b)"
 )
 _WORD = re.compile(r"[^\W_]+")
 _PAYLOAD = re.compile(r'^\s*[{\[]|"\s*:\s*["\d{\[tfn]')

@@ -169,8 +169,13 @@ def _learn_tools(run: Showing, reference: Reference) -> None:
         reference.success[call.name] = reference.success.get(call.name, Counter()) | success
         drawn = {item for still in film[start : end + 1] for item in still.visible} - set(film[start - 1].items)
         if any(run.mark(item) not in reference.common and not run.mark.is_spoken(item.text) for item in drawn):
-            last = (run.mark(item) for item in film[end].visible if item in drawn and item.kind == "text")
+            last = (run.mark(item) for item in film[end].visible if item in drawn and _tells_outcome(item))
             reference.cards[call.name] = {mark for mark in last if mark and mark not in reference.common}
+
+
+def _tells_outcome(item: Item) -> bool:
+    """The heading of a card that folds is a button, and may hold its status."""
+    return item.kind == "text" or (item.kind == "button" and bool(SUCCESS_WORDS.search(item.text.casefold())))
 
 
 def _learn_approvals(run: Showing, reference: Reference) -> None:

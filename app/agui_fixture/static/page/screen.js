@@ -63,9 +63,23 @@ function createScreen({ ui }, clock) {
   }
 
   const mutations = new MutationObserver(take);
-  const watch = (/** @type {Node} */ root) =>
+  /** Each document and shadow root tells only of its own animations and mutations. @type {Set<Document | ShadowRoot>} */
+  const roots = new Set();
+  /** @param {Document | ShadowRoot} root */
+  function watch(root) {
+    if (roots.has(root)) return;
+    roots.add(root);
     mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
   watch(document);
+  // A toast's shadow root has to be known before it is first read, or it would be read before it has faded in.
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) {
+    const root = attachShadow.call(this, options);
+    if (options.mode === "open") watch(root);
+    return root;
+  };
+  const animations = () => [...roots].flatMap((root) => (root.isConnected ? root.getAnimations() : []));
 
   const flat = (/** @type {string | null | undefined} */ text) =>
     (text ?? "").replace(/\s+/g, " ").trim().slice(0, LONGEST.text);
@@ -132,7 +146,7 @@ function createScreen({ ui }, clock) {
   /** @param {any} element @returns {Iterable<Node>} */
   function childrenOf(element) {
     const inner = element.shadowRoot ?? (element.localName === "iframe" && element.contentDocument?.body);
-    if (inner) watch(inner);
+    if (inner) watch(inner.getRootNode());
     const assigned = element.assignedNodes?.();
     return inner ? inner.childNodes : assigned?.length ? assigned : element.childNodes;
   }
@@ -234,7 +248,7 @@ function createScreen({ ui }, clock) {
 
   /** Brings short animations to their end, so that what fades in is there. */
   function finishAnimations(/** @type {number} */ longestMs) {
-    const short = document.getAnimations().filter((animation) => {
+    const short = animations().filter((animation) => {
       const end = Number(animation.effect?.getComputedTiming().endTime);
       return animation.playState === "running" && animation.playbackRate && end <= longestMs;
     });
@@ -248,7 +262,7 @@ function createScreen({ ui }, clock) {
   /** A sibling's change can restyle an element unnoticed, so a `whole` reading after any change starts afresh. */
   function read(whole = false) {
     take(mutations.takeRecords());
-    const running = document.getAnimations().filter(({ playState }) => playState === "running");
+    const running = animations().filter(({ playState }) => playState === "running");
     if (whole && (running.length || !unchanged)) known = new WeakMap();
     unchanged = (unchanged || whole) && !running.length;
     const endless = running.filter(({ effect }) => effect?.getTiming().iterations === Infinity);
