@@ -290,7 +290,7 @@ def test_a_heading_that_says_done_from_the_start_must_change_when_its_tool_fails
     )
 
 
-@pytest.mark.parametrize(("cards", "expected"), [(1, "pass"), (2, "fail: false-success ui-update 1.5")])
+@pytest.mark.parametrize(("cards", "expected"), [(1, "pass"), (2, "fail: false-success ui-update 1.4")])
 def test_the_card_of_a_later_call_is_not_taken_for_the_failed_ones(cards, expected):
     card = ["Weather", "Wind", "Rain"]
     healthy = [reply(), app("call, execute", healthy=()).send(TOOL_CALL_END=shows(*card)).finish()]

@@ -78,7 +78,9 @@ def _junk_items(view: View) -> Iterator[tuple[Still, Item]]:
 
 def differs(view: View) -> Finding | None:
     same_screen = view.play.loaded.case.expect.same_screen and view.twins
-    return _doubled_card(view) or (_other_screen(view) if same_screen else None)
+    # Where this run alone has wrong text, that explains why its screen differs.
+    explained = not view.reference.loses_text and wrong_text(view)
+    return _doubled_card(view) or (_other_screen(view) if same_screen and not explained else None)
 
 
 def wrong_text(view: View) -> Finding | None:
@@ -167,8 +169,8 @@ def _other_screen(view: View) -> Finding | None:
         left, right = _lines(one, here, view), _lines(other, there, view)
         unsteady |= {_shape(line) for line in (left - right) + (right - left)}
     mine, theirs = _lines(view, -1, view), _lines(twin, -1, view)
-    # Lost or doubled text is a finding of its own, so the replies of such an app are not compared.
-    spoken = "|".join(map(squeezed, view.story.spoken())) if view.reference.loses_text or wrong_text(view) else ""
+    # Lost text is a finding of its own, so the replies of an app that loses it are not compared.
+    spoken = "|".join(map(squeezed, view.story.spoken())) if view.reference.loses_text else ""
     extra, missing = (
         [line for line in lines if _shape(line) not in unsteady and not (spoken and squeezed(line) in spoken)]
         for lines in (mine - theirs, theirs - mine)
