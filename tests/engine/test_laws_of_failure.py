@@ -279,6 +279,24 @@ def test_words_that_follow_the_reasoning_are_still_stuck_on_a_card():
     assert page.verdict() == "fail: stuck ui-update 1.4"
 
 
+def test_a_run_that_fails_after_reject_still_has_to_say_so():
+    page = app(ASKS, ERROR).send(RUN_FINISHED=PROMPT).act("reject")
+
+    assert page.run(NO, REQUEST=shows()).verdict() == "fail: silent ui-update 2.1"
+
+
+def test_a_folding_card_is_stuck_in_amber_and_claims_success_with_a_tick():
+    amber, tick = {**button("Calling save_note"), "alarm": True}, button("✓ Called save_note")
+    tool = app("call, execute", healthy=()).send(TOOL_CALL_END=shows(amber), TOOL_CALL_RESULT=shows(tick)).finish()
+
+    unanswered = app("call", healthy=[reply(), tool]).send(TOOL_CALL_END=shows(amber))
+    failed = app(f"{FAILS_IN_RESULT}, {SAY}", healthy=[reply(), tool], **BROKEN_TOOL)
+    failed.send(TOOL_CALL_RESULT=shows(tick), TEXT_MESSAGE_END=shows(tick, REPLY))
+
+    assert unanswered.verdict() == "fail: stuck ui-update 1.4"
+    assert failed.verdict() == "fail: false-success ui-update 1.5"
+
+
 def test_a_heading_that_says_done_from_the_start_must_change_when_its_tool_fails():
     done = button("done save_note")
     healthy = [reply(), app("call, execute", healthy=()).send(TOOL_CALL_END=shows(done)).finish()]

@@ -58,7 +58,9 @@ def silent(view: View) -> Finding | None:
         # A lenient client shows the answer of a stream that is only untidy, and the case allows that.
         if failure.of_runtime and ui and "idle" in ui.status and view.shows_answer(film[end]):
             continue
-        stopped = any(start < refusal <= position for refusal in view.refusals)
+        # Stop explains any failure after it. Reject explains only that the tool did not succeed.
+        refusals = film.actions("stop", "reject") if failure.of_tool else film.actions("stop")
+        stopped = any(start <= refusal < position for refusal in refusals)
         # The app may try again by itself, and the agent may put a tool's failure into words.
         retried = not failure.of_tool and any(still.at["type"] == "REQUEST" for still in film[position + 1 : end])
         explained = failure.of_tool and any(

@@ -82,7 +82,11 @@ class Reference:
 
     @cached_property
     def passing(self) -> set[Mark]:
-        return {mark for mark in self.known - self.resting if mark.kind in ("text", "button") and not mark.alarm}
+        """Amber counts as alarming, and is also the usual colour of a card at work."""
+        stills = ((run, still) for run in self.runs for still in run.film)
+        waiting = {run.mark(item) for run, still in stills for item in still.items if item.alarm and says_wait(item)}
+        marks = (mark for mark in self.known - self.resting if mark.kind in ("text", "button"))
+        return {mark for mark in marks if not mark.alarm or mark in waiting}
 
 
 @lru_cache(maxsize=16)

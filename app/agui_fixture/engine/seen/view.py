@@ -141,7 +141,7 @@ class View(Showing):
         sounds_like = bool(SUCCESS_WORDS.search(mark.words)) and not FAILURE_WORDS.search(mark.words)
         if not self.reference.runs:
             return sounds_like and mark.kind == "text" and mark not in self.idle and bool(self.story.calls)
-        return self.follows_success(mark) and (sounds_like or mark.kind == "text")
+        return self.follows_success(mark) and (sounds_like or mark.kind == "text" or "tick" in mark.words.split())
 
     def follows_success(self, mark: Mark) -> bool:
         return any(mark in self.reference.success.get(call.name, ()) for call in self.story.calls.values())
