@@ -56,9 +56,10 @@ def _crashed(view: View, what: str, still: Still) -> str:
 
 
 def junk(view: View) -> Finding | None:
-    """Junk that the healthy run shows too is reported for that run, so it gives way to any other."""
-    found = list(_junk_items(view))
-    for still, item in [each for each in found if view.mark(each[1]) not in view.reference.known] or found:
+    """Junk that the healthy run shows too is reported for that run, so it gives way to other junk that stays."""
+    found, known = list(_junk_items(view)), view.reference.known
+    lasting = [(still, item) for still, item in found if view.mark(item) not in known and item in view.film[-1].items]
+    for still, item in lasting or found:
         return fault("junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at, subject(view, item))
     return None
 
