@@ -42,6 +42,7 @@ def test_the_first_word_bug_is_one_finding_and_fails_even_a_run_with_no_text(che
     core = check(app_url("chat-first-word"), *cases("approval-required"))
 
     assert texts.findings == dict.fromkeys(["text-reply", "tool-success"], ("differs", "TEXT_MESSAGE_CONTENT"))
-    [message] = {finding["message"] for _, finding in texts.problems + core.problems}
+    assert {finding["about"] for _, finding in texts.problems + core.problems} == {"lost text"}
+    message = core.problems[0][1]["message"]
     assert 'only "Marigolds" shows' in message
     assert core.verdicts == {"approval-required": "pass", "healthy-reply": "fail"}
