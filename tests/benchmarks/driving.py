@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import yaml
 from playwright.sync_api import sync_playwright
 
-from agui_fixture.driver.launch import NO_ADDRESS_BAR
+from agui_fixture.driver.launch import LEAN_ARGS
 from agui_fixture.server.options import ServerOptions
 from agui_fixture.server.run import running
 from tests.check.support import check
@@ -27,7 +27,7 @@ def floor(url, case="text-reply", last_words="", **options):
     """`options` are the server's. Without `last_words`, any reply will do."""
     path = next(filter(None, map(shutil.which, BROWSERS)))
     with running(ServerOptions(**options), pace=0) as server, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=path, args=[NO_ADDRESS_BAR, LOOPBACK_ONLY]).new_page()
+        page = playwright.chromium.launch(executable_path=path, args=[*LEAN_ARGS, LOOPBACK_ONLY]).new_page()
         times = []
         for number in range(LOADS):
             began = time.monotonic()

@@ -19,12 +19,16 @@ _ON_MACOS = ("Google Chrome", "Chromium", "Microsoft Edge")
 _ON_WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
 # Chromium draws an address bar for every context, even headless, which takes a quarter of a short check's CPU.
 # This argument replaces Playwright's own list, so the later lines repeat what a check needs of that.
-NO_ADDRESS_BAR = (
+_NO_ADDRESS_BAR = (
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
     "SpareRendererForSitePerProcess,RenderDocument,"
     "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,MediaRouter,OptimizationHints,"
     "NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AvoidCorsURLLoaderRestartOnRedirect"
 )
+# Most pages live too briefly for V8's optimisers to earn their cost, so only very hot code is optimised.
+# With no optimiser at all, a heavy page would seem to freeze.
+_OPTIMISE_LATE = "--js-flags=--invocation-count-for-maglev=30000 --invocation-count-for-turbofan=60000"
+LEAN_ARGS = (_NO_ADDRESS_BAR, _OPTIMISE_LATE)
 _MALFORMED = """(selectors) => Object.keys(selectors).filter((name) => {
   try { document.querySelector(selectors[name]); } catch { return true; }
 })"""
@@ -62,7 +66,7 @@ async def launch(playwright: Playwright, url: str, check: Check, headed: bool) -
     path = find_browser(check.browser, playwright.chromium.executable_path)
     # A page on plain HTTP, such as a compose service, would lack `crypto.randomUUID` and could not call the fixture.
     secure_origin = f"--unsafely-treat-insecure-origin-as-secure={origin_of(url)}"
-    args = [NO_ADDRESS_BAR, secure_origin, *check.browser_args]
+    args = [*LEAN_ARGS, secure_origin, *check.browser_args]
     try:
         return await playwright.chromium.launch(
             executable_path=path, headless=not headed, args=args, handle_sigint=False
