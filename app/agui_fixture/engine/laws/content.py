@@ -58,10 +58,11 @@ def _crashed(view: View, what: str, still: Still) -> str:
 def junk(view: View) -> Finding | None:
     """Junk that the healthy run shows too is reported for that run, so it gives way to other junk that stays."""
     found, known = list(_junk_items(view)), view.reference.known
-    lasting = [(still, item) for still, item in found if view.mark(item) not in known and item in view.film[-1].items]
-    for still, item in lasting or found:
-        return fault("junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at, subject(view, item))
-    return None
+    if not found:
+        return None
+    lasting = ((still, item) for still, item in found if view.mark(item) not in known and item in view.film[-1].items)
+    still, item = next(lasting, found[0])
+    return fault("junk", "ui-update", f"{quote(item.value or item.text)} shows.", still.at, subject(view, item))
 
 
 def _junk_items(view: View) -> Iterator[tuple[Still, Item]]:
@@ -80,8 +81,8 @@ def _junk_items(view: View) -> Iterator[tuple[Still, Item]]:
 def differs(view: View) -> Finding | None:
     same_screen = view.play.loaded.case.expect.same_screen and view.twins
     # Where this run alone has wrong text, that explains why its screen differs.
-    explained = not view.reference.loses_text and wrong_text(view)
-    return _doubled_card(view) or (_other_screen(view) if same_screen and not explained else None)
+    compares = same_screen and (view.reference.loses_text or not wrong_text(view))
+    return _doubled_card(view) or (_other_screen(view) if compares else None)
 
 
 def wrong_text(view: View) -> Finding | None:
